@@ -1,0 +1,35 @@
+"""One game as it stands, secrets included."""
+
+import datetime
+from typing import Literal, NamedTuple
+
+from .cards import HOME
+from .rules import Position
+
+Mode = Literal["random", "winnable", "daily", "scripted", "custom"]
+
+
+class Game(NamedTuple):
+    id: str
+    mode: Mode
+    position: Position
+    seed: str | None
+    date: datetime.date | None
+    created_at: float  # in seconds since 1970, like every time in the service
+    updated_at: float
+    ttl: int  # seconds from the latest change to expiry
+    version: int = 0
+    elapsed_ms: int = 0
+    guesses: bytes = b""  # the pile guessed for each move, or 0; ends at the last guess
+
+    def guess_for(self, move_number: int) -> int | None:
+        guessed = move_number <= len(self.guesses)
+        return self.guesses[move_number - 1] or None if guessed else None
+
+    def score(self) -> tuple[int, int]:
+        """How many guesses were made, and how many were correct."""
+        if not self.guesses:
+            return 0, 0
+        pairs = zip(self.guesses, self.position.deal.turned, strict=False)
+        correct = sum(guess == HOME[card] for guess, card in pairs)
+        return len(self.guesses) - self.guesses.count(0), correct

@@ -1,0 +1,26 @@
+"""What the tests share."""
+
+import json
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+DEALS = json.loads((ROOT / "openapi/deals.json").read_text())
+
+
+def until(condition, seconds=20):
+    """Poll until the condition gives something true, and return that."""
+    give_up = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < give_up, "the condition never held"
+        time.sleep(0.02)
+    return result
+
+
+def program(*names, install):
+    """The first of these on the PATH. Without one the test is skipped, or in CI fails."""
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or pytest.skip(f"{names[0]} is missing. To install it: {install}")
