@@ -1,0 +1,115 @@
+"""What can be done with games: the engine deals them and the store keeps them."""
+
+import datetime
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .engine import daily, deals
+from .engine.cards import Cards
+from .engine.game import Game, Mode
+from .engine.odds import Odds, odds
+from .engine.rules import Deal, Position
+from .store import names
+from .store.errors import RefusedError
+from .store.games import Attempt, GameStore, Outcome, creation_id
+from .store.records import Tally
+
+Entropy = Callable[[int], bytes]
+
+_SEED_LENGTH = 17  # letters and digits: 101 bits
+
+
+class Caller(NamedTuple):
+    """Who is asking, and when."""
+
+    now: float
+    attempt: Attempt | None = None
+    player_id: str | None = None
+
+
+class Rigging(NamedTuple):
+    """What a test wants in place of chance."""
+
+    seed: str | None = None
+    ends_on_move: int | None = None
+
+
+class Games:
+    """Methods raise what the store raises: see store/errors.py."""
+
+    def __init__(self, store: GameStore, entropy: Entropy, ttl: int) -> None:
+        self._store = store
+        self._entropy = entropy
+        self._ttl = ttl
+
+    def create(
+        self,
+        caller: Caller,
+        rigging: Rigging,
+        mode: Mode = "random",
+        seed: str | None = None,
+        ends_on_move: int | None = None,
+        deck: Cards | None = None,
+    ) -> Outcome:
+        if deck:
+            return self._start(caller, "custom", Deal.from_deck(deck))
+        # A deal that the caller chose says nothing about their luck, so it is not tallied.
+        tally = Tally.NOTHING
+        if ends_on_move:
+            mode = "scripted"
+        elif mode == "winnable":
+            ends_on_move, tally = 52, Tally.NOTHING if seed else Tally.WINNABLE
+        elif not seed:
+            ends_on_move, tally = rigging.ends_on_move, Tally.RANDOM
+        seed = seed or rigging.seed or names.letters(self._entropy(32), _SEED_LENGTH)
+        deal = deals.ending_on(ends_on_move, seed) if ends_on_move else deals.shuffled(seed)
+        return self._start(caller, mode, deal, seed, tally)
+
+    def create_daily(self, caller: Caller, date: datetime.date) -> Outcome:
+        if not daily.is_open(date, caller.now):
+            # A wrong token or a repeat still comes first, and only the store knows of those.
+            return self._store.create(None, Tally.NOTHING, caller.player_id, caller.attempt)
+        seed = daily.seed_for(date)
+        tally = Tally.STREAK_DAILY if daily.is_on_time(date, caller.now) else Tally.LATE_DAILY
+        return self._start(caller, "daily", deals.winnable(seed), seed, tally, date)
+
+    def get(self, game_id: str) -> Game:
+        return self._store.load(game_id)
+
+    def delete(self, game_id: str) -> None:
+        self._store.delete(game_id)
+
+    def move(
+        self, caller: Caller, game_id: str, step: int, version: int | None, guess: int | None = None
+    ) -> Outcome:
+        """Turn `step` cards, or undo as many if it is negative, if the game is at `version`."""
+        return self._store.move(
+            game_id, step, guess, caller.now, self._ttl, version, caller.attempt
+        )
+
+    def hint(self, game_id: str) -> int:
+        return self._in_play(game_id).position.current_pile
+
+    def odds(self, game_id: str) -> Odds:
+        game = self._in_play(game_id)
+        return odds(game.position, known_winnable=game.mode in ("winnable", "daily"))
+
+    def _in_play(self, game_id: str) -> Game:
+        game = self._store.load(game_id)
+        if game.position.status != "playing":
+            raise RefusedError("game_over")
+        return game
+
+    def _start(
+        self,
+        caller: Caller,
+        mode: Mode,
+        deal: Deal,
+        seed: str | None = None,
+        tally: Tally = Tally.NOTHING,
+        date: datetime.date | None = None,
+    ) -> Outcome:
+        now, attempt, player_id = caller
+        game_id = names.make_id(self._entropy(32), beside=player_id or creation_id(attempt, None))
+        game = Game(game_id, mode, Position(deal, 0), seed, date, now, now, self._ttl)
+        return self._store.create(game, tally if player_id else Tally.NOTHING, player_id, attempt)

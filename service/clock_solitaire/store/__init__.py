@@ -1,0 +1,1 @@
+"""Everything that knows Redis. docs/architecture.md describes what is stored."""

@@ -1,0 +1,20 @@
+"""The ways in which a request for a game or a player can fail."""
+
+from ..engine.game import Game
+
+
+class RefusedError(Exception):
+    """The request was understood and turned down, and nothing changed."""
+
+    def __init__(self, code: str, game: Game | None = None) -> None:
+        super().__init__(code)
+        self.code = code  # as the API names it, such as "game_over"
+        self.game = game  # as it stands, where the caller's copy is stale
+
+
+class UnavailableError(Exception):
+    """Redis is unreachable, slow, full or read-only. A change may or may not have been made."""
+
+
+class UnreadableError(Exception):
+    """A record is damaged or comes from a newer release. It has been left as it is."""

@@ -1,0 +1,107 @@
+"""Games in Redis. Each method is one atomic round trip."""
+
+from hashlib import sha256
+from typing import Literal, NamedTuple
+
+from ..engine.game import Game
+from . import names, records
+from .database import Database
+from .errors import RefusedError
+from .names import CREATION, GAME, PLAYER, RECEIPTS, key
+from .records import Tally
+
+
+class Attempt(NamedTuple):
+    """What tells a resent request from a new one."""
+
+    key: str  # chosen by the caller
+    request: bytes  # what was asked under that key
+
+
+class Outcome(NamedTuple):
+    game: Game
+    effect: Literal["created", "found", "moved", "finished"]  # a game finishes only once
+    replayed: bool = False
+
+
+class GameStore:
+    """Methods raise RefusedError, besides what Database raises."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def create(
+        self, game: Game | None, tally: Tally, player_id: str | None, attempt: Attempt | None
+    ) -> Outcome:
+        """Store a new game, unless the attempt is a repeat or the player has this daily.
+
+        No game stands for a daily that is not open, which is refused after the other checks.
+        """
+        receipt_id = creation_id(attempt, player_id)
+        owners = [(GAME, game and game.id), (PLAYER, player_id), (CREATION, receipt_id)]
+        keys = [key(kind, owner_id) for kind, owner_id in owners if owner_id]
+        if not keys:
+            raise RefusedError("daily_not_open")
+        effect, *result = self._database.run(
+            "create_game",
+            keys,
+            game.id if game else "",
+            records.pack_new(game, player_id, tally) if game else "",
+            player_id or "",
+            receipt_id or "",
+            _digest(attempt.request, 4) if attempt else "",
+        )
+        if not result:
+            raise RefusedError(effect.decode())
+        game_id, record, replayed = result
+        return Outcome(records.unpack(game_id.decode(), record), effect.decode(), bool(replayed))
+
+    def load(self, game_id: str) -> Game:
+        record = self._database.read("GET", _game_key(game_id))
+        if record is None:
+            raise RefusedError("game_not_found")
+        return records.unpack(game_id, record)
+
+    def move(
+        self,
+        game_id: str,
+        step: int,
+        guess: int | None,
+        now: float,
+        ttl: int,
+        expected_version: int | None,
+        attempt: Attempt | None,
+    ) -> Outcome:
+        """Turn `step` cards, or undo as many if it is negative."""
+        keys = [_game_key(game_id)]
+        expected = -1 if expected_version is None else expected_version
+        args: list[int | bytes] = [step, guess or 0, int(now * 1000), ttl, expected]
+        if attempt:
+            keys.append(key(RECEIPTS, game_id))
+            args += _digest(attempt.key.encode(), 8), _digest(attempt.request, 4)
+        verdict, *record = self._database.run("move", keys, *args)
+        game = records.unpack(game_id, record[0]) if record else None
+        if game is None or verdict == b"version_mismatch":
+            raise RefusedError(verdict.decode(), game)
+        return Outcome(game, "finished" if verdict == b"finished" else "moved", verdict == b"again")
+
+    def delete(self, game_id: str) -> None:
+        if not self._database.run("delete_game", [_game_key(game_id), key(RECEIPTS, game_id)]):
+            raise RefusedError("game_not_found")
+
+
+def creation_id(attempt: Attempt | None, player_id: str | None) -> str | None:
+    """Where a creation's receipt is kept. Each player's keys are a set of their own."""
+    if attempt is None:
+        return None
+    return names.hashed_id(f"{player_id or ''} {attempt.key}", beside=player_id)
+
+
+def _game_key(game_id: str) -> str:
+    if not names.is_id(game_id):
+        raise RefusedError("game_not_found")
+    return key(GAME, game_id)
+
+
+def _digest(data: bytes, size: int) -> bytes:
+    return sha256(data).digest()[:size]

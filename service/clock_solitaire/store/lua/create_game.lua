@@ -1,0 +1,45 @@
+#!lua
+-- Store a new game. Returns a refusal, or { effect, game id, record, replayed }.
+-- KEYS declares the game, the player and the receipt: those of them that there are.
+-- include prelude.lua
+-- include tally.lua
+
+local game_id, record, player_id, receipt_id, request = unpack(ARGV)
+local player = player_id ~= '' and key(PLAYER, player_id)
+local receipt_key = receipt_id ~= '' and key(CREATION, receipt_id)
+
+if player and not player_exists(player) then return { 'unauthorized' } end
+
+local receipt = receipt_key and redis.call('GET', receipt_key)
+if receipt then
+  local first_request, effect, first_id, first_record = cmsgpack.unpack(receipt)
+  if first_request ~= request then return { 'idempotency_key_reused' } end
+  -- A write, so that a WAIT after this covers the first attempt too.
+  redis.call('SET', receipt_key, receipt, 'KEEPTTL')
+  return { effect, first_id, first_record, 1 }
+end
+
+if record == '' then return { 'daily_not_open' } end
+local game = read_game(record)
+local daily = daily_key(game)
+local daily_id = daily and exists(daily, player) and redis.call('GET', daily)
+local effect = daily_id and exists(key(GAME, daily_id), player) and 'found' or 'created'
+
+if effect == 'found' then
+  game_id, record = daily_id, redis.call('GET', key(GAME, daily_id))
+  read_game(record) -- a damaged one must leave no receipt
+else
+  if player then
+    local number = count_of(player, 'games_created') + 1
+    redis.call('HSET', player, 'games_created', number, 'game:' .. number % LISTED_GAMES, game_id)
+    redis.call('EXPIRE', player, PLAYER_SECONDS)
+  end
+  if daily then redis.call('SET', daily, game_id, 'EX', game.ttl) end
+  redis.call('SET', key(GAME, game_id), record, 'EX', game.ttl)
+end
+
+if receipt_key then
+  redis.call('SET', receipt_key, cmsgpack.pack(request, effect, game_id, record),
+    'EX', math.min(game.ttl, RECEIPT_SECONDS))
+end
+return { effect, game_id, record, 0 }

@@ -1,0 +1,20 @@
+#!lua flags=allow-oom
+-- Delete a player and the listed games. Returns 0 if there is no such player.
+-- include prelude.lua
+-- include tally.lua
+
+local player = KEYS[1]
+if not player_exists(player) then return 0 end
+
+local doomed = { player }
+for slot = 0, LISTED_GAMES - 1 do
+  local game_id = redis.call('HGET', player, 'game:' .. slot)
+  if game_id and exists(key(GAME, game_id), player) then
+    doomed[#doomed + 1] = key(GAME, game_id)
+    doomed[#doomed + 1] = key(RECEIPTS, game_id)
+    -- A damaged game must not keep its player from being forgotten.
+    local readable, game = pcall(read_game, redis.pcall('GET', key(GAME, game_id)))
+    doomed[#doomed + 1] = readable and daily_key(game) or nil
+  end
+end
+return redis.call('DEL', unpack(doomed))

@@ -1,0 +1,68 @@
+#!lua flags=allow-oom
+-- Turn or undo: slide the move count between 0 and the game's length. It is allowed while
+-- Redis is full, so that games in progress go on. Returns a verdict, and often the record.
+-- include prelude.lua
+-- include tally.lua
+
+local MAX_PAUSE_MS, MAX_ELAPSED_MS = 60000, 2 ^ 31 - 1
+local MAX_RECEIPTS = 64
+
+local game_key, receipts = KEYS[1], KEYS[2] -- no receipts without an idempotency key
+local step, guess, now, ttl, expected_version =
+  tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
+local attempt, request = ARGV[6], ARGV[7]
+
+local record = redis.call('GET', game_key)
+if not record then return { 'game_not_found' } end
+local game = read_game(record)
+
+-- A receipt is the request's digest, then the progress that it was answered with.
+local receipt = receipts and redis.call('HGET', receipts, attempt)
+if receipt then
+  if receipt:sub(1, #request) ~= request then return { 'idempotency_key_reused' } end
+  if #receipt ~= #request + struct.size(PROGRESS) then unreadable() end
+  -- A write, so that a WAIT after this covers the first attempt too.
+  redis.call('EXPIRE', receipts, math.min(ttl, RECEIPT_SECONDS))
+  return { 'again', seal(receipt:sub(#request + 1) .. game.setup .. game.guesses) }
+end
+
+if expected_version >= 0 and expected_version ~= game.version then
+  return { 'version_mismatch', record }
+end
+local move_count = math.max(0, math.min(game.move_count + step, game.length))
+if move_count == game.move_count then return { step > 0 and 'game_over' or 'nothing_to_undo' } end
+
+if guess > 0 and move_count > game.furthest then -- a card that was undone is no secret
+  game.guesses = game.guesses .. ('\0'):rep(game.furthest - #game.guesses) .. string.char(guess)
+end
+local finished = move_count == game.length and game.furthest < game.length
+
+local player = game.player_id and key(PLAYER, game.player_id)
+if player and exists(player, game_key) and player_exists(player) then
+  local daily = daily_key(game)
+  daily = daily and exists(daily, game_key) and daily
+  if finished then count_game(player, game) end
+  if daily then redis.call('EXPIRE', daily, ttl) end
+  redis.call('EXPIRE', player, PLAYER_SECONDS)
+end
+
+local pause = game.version > 0 and math.max(0, math.min(now - game.updated, MAX_PAUSE_MS)) or 0
+local progress = struct.pack(PROGRESS, game.version + 1, move_count,
+  math.max(game.furthest, move_count), math.min(game.elapsed + pause, MAX_ELAPSED_MS), now, ttl)
+record = seal(progress .. game.setup .. game.guesses)
+redis.call('SET', game_key, record, 'EX', ttl)
+
+if receipts then
+  if redis.call('HLEN', receipts) >= MAX_RECEIPTS then
+    -- Progress begins with the version, so the lowest is the oldest.
+    local all, oldest, lowest = redis.call('HGETALL', receipts), nil, math.huge
+    for i = 1, #all, 2 do
+      local version = struct.unpack('>I4', all[i + 1], #request + 1)
+      if version < lowest then oldest, lowest = all[i], version end
+    end
+    redis.call('HDEL', receipts, oldest)
+  end
+  redis.call('HSET', receipts, attempt, request .. progress)
+  redis.call('EXPIRE', receipts, math.min(ttl, RECEIPT_SECONDS))
+end
+return { finished and 'finished' or 'moved', record }

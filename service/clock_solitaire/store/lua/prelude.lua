@@ -1,0 +1,41 @@
+-- Keys and game records, as names.py and records.py lay them out.
+-- Redis cannot roll back, so a script does all that may fail before its first write.
+
+local GAME, RECEIPTS, CREATION, PLAYER, DAILY = 'g', 'r', 'c', 'p', 'd'
+local PROGRESS = '>I4BBI4I8I4'
+local SEAL_SIZE = 5
+local RECEIPT_SECONDS = 24 * 60 * 60
+
+local function key(kind, id)
+  return kind .. ':{' .. id:sub(1, 3) .. '}' .. id:sub(4)
+end
+
+local function unreadable()
+  error(redis.error_reply('UNREADABLE record'))
+end
+
+-- For a key that is named in a record, and so could not be declared. While a Cluster slot
+-- is moving it may be on the other node. Asked about alone it would seem to be gone; asked
+-- about beside a key that is here, Redis refuses the script and the caller tries again.
+local function exists(undeclared, present)
+  return redis.call('EXISTS', present, undeclared) == 2
+end
+
+local function seal(body)
+  return struct.pack('>BI4', 1, tonumber(redis.sha1hex(body):sub(1, 8), 16)) .. body
+end
+
+local function read_game(record)
+  if record ~= seal(record:sub(SEAL_SIZE + 1)) then unreadable() end
+  local game = {}
+  local setup_at, tail_at, player_size, seed_size
+  game.version, game.move_count, game.furthest, game.elapsed, game.updated, game.ttl, setup_at =
+    struct.unpack(PROGRESS, record, SEAL_SIZE + 1)
+  game.length, game.tally, game.day, game.cards, player_size, seed_size, tail_at =
+    struct.unpack('>xBBxxxxI2c52BI2', record, setup_at)
+  local guesses_at = tail_at + player_size + seed_size
+  game.player_id = player_size > 0 and record:sub(tail_at, tail_at + player_size - 1)
+  game.setup = record:sub(setup_at, guesses_at - 1)
+  game.guesses = record:sub(guesses_at)
+  return game
+end

@@ -1,0 +1,36 @@
+"""Ids, and the Redis keys made from them.
+
+An id is a bucket (3 hex digits) and 22 letters and digits. The bucket is the key's hash
+tag, so on a Cluster one script can change a game, its receipts and its player together.
+"""
+
+import re
+from base64 import b64encode
+from hashlib import sha256
+
+GAME, RECEIPTS, CREATION, PLAYER, DAILY = "grcpd"  # lua/prelude.lua has the same letters
+
+_ID = re.compile("[0-9a-f]{3}[0-9A-Za-z]{22}")
+
+
+def letters(noise: bytes, length: int) -> str:
+    """Letters and digits from 32 random bytes: they survive a URL, a shell and a chat app."""
+    return b64encode(noise).translate(None, b"+/=")[:length].decode()
+
+
+def make_id(noise: bytes, beside: str | None = None) -> str:
+    """An id from 32 random bytes, in the bucket of another id if one is given."""
+    return (beside or noise[-2:].hex())[:3] + letters(noise, 22)
+
+
+def hashed_id(secret: str, beside: str | None = None) -> str:
+    """The id that stands for a token or a creation key, which is itself never stored."""
+    return make_id(sha256(secret.encode()).digest(), beside)
+
+
+def is_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None
+
+
+def key(kind: str, owner_id: str) -> str:
+    return f"{kind}:{{{owner_id[:3]}}}{owner_id[3:]}"

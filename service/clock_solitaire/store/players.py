@@ -1,0 +1,90 @@
+"""Players in Redis. The scripts for games write the tally; this reads it."""
+
+import datetime
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..engine.game import Game
+from . import records
+from .database import Database
+from .errors import RefusedError, UnreadableError
+from .names import DAILY, GAME, PLAYER, key
+
+# These three are laid down in lua/tally.lua.
+_FORMAT = b"1"
+_LISTED_GAMES = 50
+_DAYS_A_PAGE = 64
+
+
+class Counts(NamedTuple):
+    games_created: int
+    random_played: int
+    random_won: int
+    losing_run: int
+    longest_losing_run: int
+    winnable_played: int
+    guesses_made: int
+    guesses_correct: int
+
+
+class Player(NamedTuple):
+    counts: Counts
+    dailies: dict[datetime.date, bool]  # each finished date, and whether it adds to a streak
+    game_ids: list[str]  # newest first
+
+
+class PlayerStore:
+    """Methods raise RefusedError for an unknown player, besides what Database raises."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def create(self, player_id: str) -> None:
+        self._database.run("create_player", [key(PLAYER, player_id)])
+
+    def load(self, player_id: str) -> Player:
+        fields = self._database.read("HGETALL", key(PLAYER, player_id))
+        if not fields:
+            raise RefusedError("unauthorized")
+        if fields.get(b"format") != _FORMAT:
+            raise UnreadableError
+        try:
+            return _read_player(fields)
+        except (KeyError, ValueError) as error:
+            raise UnreadableError from error
+
+    def games(self, player_id: str) -> list[Game]:
+        game_ids = self.load(player_id).game_ids
+        if not game_ids:
+            return []
+        found = self._database.read("MGET", *(key(GAME, game_id) for game_id in game_ids))
+        games = []
+        for game_id, record in zip(game_ids, found, strict=True):
+            if record is not None:
+                with suppress(UnreadableError):  # one bad record must not hide the rest
+                    games.append(records.unpack(game_id, record))
+        return games
+
+    def daily_game_id(self, player_id: str, date: datetime.date) -> str | None:
+        self.load(player_id)
+        found = self._database.read("GET", f"{key(DAILY, player_id)}:{records.day_number(date)}")
+        game_id: str | None = found and found.decode()
+        return game_id if game_id and self._database.read("EXISTS", key(GAME, game_id)) else None
+
+    def delete(self, player_id: str) -> None:
+        if not self._database.run("delete_player", [key(PLAYER, player_id)]):
+            raise RefusedError("unauthorized")
+
+
+def _read_player(fields: dict[bytes, bytes]) -> Player:
+    counts = Counts(*(int(fields.get(name.encode(), 0)) for name in Counts._fields))
+    dailies = {
+        records.date_of(int(name.removeprefix(b"days:")) * _DAYS_A_PAGE + offset): mark == "S"
+        for name, page in fields.items()
+        if name.startswith(b"days:")
+        for offset, mark in enumerate(page.decode())
+        if mark != "."
+    }
+    newest_first = range(counts.games_created, 0, -1)[:_LISTED_GAMES]
+    game_ids = [fields[b"game:%d" % (number % _LISTED_GAMES)].decode() for number in newest_first]
+    return Player(counts, dailies, game_ids)
