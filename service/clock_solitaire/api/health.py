@@ -1,0 +1,53 @@
+"""Routes for those who run the service."""
+
+from flask import Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from ..metrics import exposition
+from . import responses, views
+from .blueprint import Blueprint
+from .service import service
+
+blueprint = Blueprint("Health", __name__, description="For load balancers and monitoring.")
+
+_OK = {"status": "ok"}
+
+
+@blueprint.get("/healthz")
+@blueprint.doc(operationId="getHealth")
+@blueprint.response(200, responses.Health, description="The process answers.", example=_OK)
+def get_health() -> Response:
+    """Check the process
+
+    Does not touch the store, so it suits a liveness probe.
+    """
+    return views.respond(_OK)
+
+
+@blueprint.get("/readyz")
+@blueprint.doc(operationId="getReadiness", problems=["store_unavailable"])
+@blueprint.response(200, responses.Health, description="The store took a write.", example=_OK)
+def get_readiness() -> Response:
+    """Check the store
+
+    Fails while Redis is down, full or read-only.
+    """
+    service.database.check_writable()
+    return views.respond(_OK)
+
+
+@blueprint.get("/metrics")
+@blueprint.doc(operationId="getMetrics")
+@blueprint.response(
+    200,
+    {"type": "string"},
+    content_type="text/plain",
+    description="Prometheus's text format.",
+    example='clock_games_created_total{mode="random"} 3.0\n',
+)
+def get_metrics() -> Response:
+    """Get metrics
+
+    Summed over the workers of one `clock-solitaire serve`.
+    """
+    return Response(exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,0 +1,74 @@
+"""The bodies and query strings that routes take.
+
+Defaults are told in words: a generated client would send a declared one, and a `mode`
+that nobody chose would then clash with a `deck`.
+"""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, validates_schema
+
+from ..engine.cards import PILES
+from ..engine.rules import LENGTHS
+from . import fields
+
+_COUNTS = range(1, 53)
+_TZ = "An IANA time zone in any letter case, which says what day it is. UTC if left out."
+
+
+class CreateGameRequest(Schema):
+    """Give at most one of `mode`, `ends_on_move` and `deck`."""
+
+    mode = fields.choice(
+        ["random", "winnable"],
+        "`random`, the default, is a fair shuffle: 1 in 13 is won. `winnable` is always won.",
+    )
+    seed = fields.seed(
+        "Any text without control characters. The same seed and kind of deal give the same deck "
+        "for ever. Drawn at random if left out. Not with `deck`."
+    )
+    ends_on_move = fields.whole_number(LENGTHS, "Deal a game of exactly this length; 52 is a win.")
+    deck = fields.deck(
+        "All 52 cards in dealing order, so the last is turned first. Besides the form `TH`, "
+        "a card may have lower case, surrounding spaces, `10` or `0` for ten, and a suit symbol."
+    )
+
+    @validates_schema
+    def _one_kind_of_deal(self, sent: dict[str, Any], **_: Any) -> None:
+        if len(kinds := [name for name in ("mode", "ends_on_move", "deck") if name in sent]) > 1:
+            raise ValidationError(f"Send only one of {' and '.join(kinds)}.", kinds[-1])
+        if "seed" in sent and "deck" in sent:
+            raise ValidationError("A deck is not shuffled. Send either seed or deck.", "seed")
+
+
+class TurnRequest(Schema):
+    count = fields.whole_number(_COUNTS, "Cards to turn, stopping at the end. 1 if left out.")
+    guess = fields.whole_number(
+        PILES,
+        "The pile that the player thinks the card will go to. Needs a `count` of 1. Ignored if "
+        "the card has been turned before in this game.",
+    )
+
+    @validates_schema
+    def _one_card_for_a_guess(self, sent: dict[str, Any], **_: Any) -> None:
+        if "guess" in sent and sent.get("count", 1) != 1:
+            raise ValidationError(
+                "A guess is for one card. Leave out count, or the guess.", "guess"
+            )
+
+
+class UndoRequest(Schema):
+    count = fields.whole_number(_COUNTS, "Moves to undo, stopping at the start. 1 if left out.")
+
+
+class MovesQuery(Schema):
+    upcoming = fields.switch("Also list the moves still to come, which gives away the result.")
+
+
+class DailyRequest(Schema):
+    date = fields.date("From 2000-01-01 to today at UTC+14. Today in `tz` if left out.")
+    tz = fields.time_zone(_TZ)
+
+
+class PlayerQuery(Schema):
+    tz = fields.time_zone(_TZ)

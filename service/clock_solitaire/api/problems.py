@@ -1,0 +1,150 @@
+"""Errors as RFC 9457 problem documents, each naming its cause and its cure."""
+
+from typing import Any, NamedTuple
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import MethodNotAllowed, NotFound
+
+from ..logs import describe, redact
+from ..metrics import STORE_ERRORS
+from ..store.errors import RefusedError, UnavailableError, UnreadableError
+from . import views
+from .envelope import CAUSE
+
+MEDIA_TYPE = "application/problem+json"
+
+
+class Kind(NamedTuple):
+    status: int
+    title: str
+    detail: str
+
+
+_RETRY = "The change may or may not have been made, so resend it with the same Idempotency-Key."
+# fmt: off
+KINDS = {
+    "malformed_json": Kind(400, "Malformed JSON",
+        "The body is not valid JSON. Send one JSON object in UTF-8, or no body."),
+    "invalid_header": Kind(400, "Invalid header",
+        'If-Match is malformed. Send the ETag that you last saw, such as "3", or *.'),
+    "unauthorized": Kind(401, "Unknown player",
+        "This needs a player's token, and got none that it knows. Send Authorization: Bearer "
+        "<token>, with a token from POST /v1/players."),
+    "test_mode_off": Kind(403, "Test mode is off",
+        "The request has a Test-* header. Remove it, or start the service with --test-mode."),
+    "game_not_found": Kind(404, "Game not found",
+        "No game has this id. It may have expired or been deleted. Check the id, or start "
+        "another game with POST /v1/games."),
+    "not_found": Kind(404, "No such route",
+        "Nothing is served at this path. /docs lists the routes."),
+    "method_not_allowed": Kind(405, "Method not allowed",
+        "This route does not take this method. Use one that the Allow header lists."),
+    "request_timeout": Kind(408, "Request timed out",
+        "The body had not arrived after 10 seconds. Send the request again."),
+    "game_over": Kind(409, "The game is over",
+        "The fourth king has been turned. Undo a move, or start another game."),
+    "nothing_to_undo": Kind(409, "Nothing to undo",
+        "No card is face up. Turn one first."),
+    "version_mismatch": Kind(412, "The game has changed",
+        "The game is not at the version in If-Match. Show the `game` in this answer, and use "
+        "its version next."),
+    "body_too_large": Kind(413, "Body too large",
+        "The body is over 16 KiB. Send only the fields that the route takes."),
+    "unsupported_media_type": Kind(415, "The body must be JSON",
+        "The body is not marked as JSON in UTF-8. Add the header Content-Type: application/json."),
+    "invalid_request": Kind(422, "Invalid request",
+        "count: Send a whole number from 1 to 52."),
+    "idempotency_key_reused": Kind(422, "Idempotency key reused",
+        "This Idempotency-Key was used with another route or other fields. Make a new key for "
+        "each new request."),
+    "daily_not_open": Kind(422, "That daily is not open",
+        "Dailies run from 2000-01-01 to today at UTC+14. Choose a date in that range, or leave "
+        "it out for today's."),
+    "rate_limited": Kind(429, "Too many requests",
+        "This address has made too many new games or players. Wait for Retry-After seconds."),
+    "internal_error": Kind(500, "Internal error",
+        f"The service has a fault; give its operator the X-Request-Id. {_RETRY}"),
+    "store_unavailable": Kind(503, "The store is unavailable",
+        f"Redis is down, slow or full. Wait for Retry-After seconds. {_RETRY}"),
+    "reply_lost": Kind(504, "Reply lost",
+        f"Test-Fault: lost-reply threw the answer away. {_RETRY}"),
+}
+# fmt: on
+HEADERS = {
+    "unauthorized": {"WWW-Authenticate": "Bearer"},
+    "rate_limited": {"Retry-After": "1"},
+    "store_unavailable": {"Retry-After": "1"},
+}
+_UNREADABLE = (
+    "The stored record is damaged, or was written by a newer release. It has been left as it is, "
+    "and others are not affected. Start another, or give the operator the X-Request-Id."
+)
+
+
+class ProblemError(Exception):
+    """Raise it anywhere in a request to answer with that problem."""
+
+    def __init__(
+        self,
+        code: str,
+        detail: str | None = None,
+        headers: dict[str, str] | None = None,
+        **members: Any,
+    ) -> None:
+        status, title, usual_detail = KINDS[code]
+        self.headers = HEADERS.get(code, {}) | (headers or {})
+        self.document = {
+            "type": f"urn:clock-solitaire:problem:{code}",
+            "title": title,
+            "status": status,
+            "detail": detail or usual_detail,
+            "code": code,
+            **members,
+        }
+
+    def response(self) -> Response:
+        return views.respond(self.document, self.document["status"], self.headers, MEDIA_TYPE)
+
+
+def invalid_request(errors: list[tuple[str, str]]) -> ProblemError:
+    """From pairs of a field and what is wrong with it."""
+    return ProblemError(
+        "invalid_request",
+        " ".join(f"{field}: {detail}" for field, detail in errors),
+        errors=[{"field": field, "detail": detail} for field, detail in errors],
+    )
+
+
+def install(app: Flask) -> None:
+    app.error_handler_spec.clear()  # flask-smorest's handler has a format of its own
+    app.register_error_handler(Exception, lambda error: _problem_for(error).response())
+
+
+def _problem_for(error: Exception) -> ProblemError:
+    match error:
+        case ProblemError():
+            return error
+        case RefusedError(game=game) if game:
+            return ProblemError(error.code, headers=views.etag(game), game=views.game(game))
+        case RefusedError():
+            return ProblemError(error.code)
+        case NotFound():
+            return ProblemError("not_found")
+        case MethodNotAllowed():
+            allowed = ", ".join(sorted(error.valid_methods or ()))
+            return ProblemError("method_not_allowed", headers={"Allow": allowed})
+        case UnavailableError():
+            STORE_ERRORS.labels("unavailable").inc()
+            _explain(redact(str(error)))
+            return ProblemError("store_unavailable")
+        case UnreadableError():
+            STORE_ERRORS.labels("unreadable").inc()
+            _explain("a stored record is damaged or in an unknown format")
+            return ProblemError("internal_error", _UNREADABLE)
+    _explain(describe(error))
+    return ProblemError("internal_error")
+
+
+def _explain(cause: str) -> None:
+    """Add the cause to this request's log line."""
+    request.environ[CAUSE] = cause

@@ -1,0 +1,35 @@
+"""The Flask app, with the parts that app.py gives it, and typed ways for views to reach both."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import flask
+
+from ..games import Entropy, Games
+from ..store.database import Database
+from ..store.players import PlayerStore
+from .request import Request
+
+
+class Service(flask.Flask):
+    request_class = Request
+
+    clock: Callable[[], float]
+    entropy: Entropy
+    database: Database
+    games: Games
+    players: PlayerStore
+    rate_limit: int
+    trusted_proxies: int
+
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        # No view is async, and flask-smorest would check at each decorator of each call.
+        return func
+
+
+service = cast(Service, flask.current_app)
+request = cast(Request, flask.request)
+
+
+def now() -> float:
+    return request.test_now or service.clock()

@@ -1,0 +1,99 @@
+"""Headers with which a client's tests set the clock, fix the deal and cause faults.
+
+Each acts on its own request alone, so tests that run in parallel can share a server.
+"""
+
+import re
+import time
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import TypeVar
+
+from flask import Flask, Response, after_this_request
+
+from ..engine.deals import read_seed
+from ..engine.rules import LENGTHS
+from ..games import Rigging
+from .problems import ProblemError
+from .service import request
+
+T = TypeVar("T")
+Fault = Callable[[], object]
+
+_HEADERS = {"HTTP_TEST_NOW", "HTTP_TEST_SEED", "HTTP_TEST_ENDS_ON_MOVE", "HTTP_TEST_FAULT"}
+_RFC_3339 = re.compile(r"20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:[0-5]\d)", re.ASCII)
+_REFUSALS = {"unavailable": "store_unavailable", "rate-limited": "rate_limited"}
+
+
+def install(app: Flask, *, enabled: bool) -> None:
+    app.before_request(_obey if enabled else _refuse)
+
+
+def _refuse() -> None:
+    if not request.environ.keys().isdisjoint(_HEADERS):
+        raise ProblemError("test_mode_off")
+
+
+def _obey() -> None:
+    request.test_now = _read(
+        "Test-Now", _read_time, "an RFC 3339 time from 2000 to 2099, such as 2027-01-05T23:59:00Z"
+    )
+    request.rigging = Rigging(
+        _read("Test-Seed", _read_seed, "1 to 128 characters in UTF-8, with no control characters"),
+        _read("Test-Ends-On-Move", _read_length, "a whole number from 4 to 52"),
+    )
+    fault = _read(
+        "Test-Fault", _read_fault, "unavailable, rate-limited, lost-reply or slow=<0 to 10000 ms>"
+    )
+    # A browser test sends its headers with every request, and its page must still load.
+    if fault and request.path.startswith("/v1"):
+        fault()
+
+
+def _read(name: str, read: Callable[[str], T], expected: str) -> T | None:
+    text = request.headers.get(name)
+    try:
+        return None if text is None else read(text)
+    except ValueError:
+        raise ProblemError("invalid_header", f"{name} is malformed. Send {expected}.") from None
+
+
+def _read_time(text: str) -> float:
+    if not _RFC_3339.fullmatch(text.upper()):
+        raise ValueError
+    return datetime.fromisoformat(text.upper()).timestamp()
+
+
+def _read_seed(text: str) -> str:
+    return read_seed(text.encode("latin-1").decode())  # WSGI gives header bytes as Latin-1
+
+
+def _read_length(text: str) -> int:
+    if not (text.isdigit() and int(text) in LENGTHS):
+        raise ValueError
+    return int(text)
+
+
+def _read_fault(text: str) -> Fault:
+    if text in _REFUSALS:
+        return partial(_turn_away, text)
+    if text == "lost-reply":
+        return partial(after_this_request, _lose)
+    if (slow := re.fullmatch("slow=([0-9]{1,5})", text)) and int(slow[1]) <= 10_000:
+        return partial(after_this_request, partial(_delay, int(slow[1])))
+    raise ValueError
+
+
+def _turn_away(fault: str) -> None:
+    detail = f"Test-Fault: {fault} turned this away, and nothing was applied. Send it without."
+    raise ProblemError(_REFUSALS[fault], detail)
+
+
+def _lose(response: Response) -> Response:
+    return ProblemError("reply_lost").response() if request.changed_a_game else response
+
+
+def _delay(ms: int, response: Response) -> Response:
+    time.sleep(ms / 1000)
+    return response

@@ -1,0 +1,133 @@
+"""The settings, each with its variable, its default and its check."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .store.clients import connector
+
+T = TypeVar("T")
+
+
+class BadSettingError(ValueError):
+    """One line that names the setting and says what it takes."""
+
+
+def _whole_number(lowest: int, highest: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (re.fullmatch("[0-9]{1,10}", text) and lowest <= int(text) <= highest):
+            raise ValueError(f"a whole number from {lowest} to {highest}, not {text!r}")
+        return int(text)
+
+    return read
+
+
+def _switch(text: str) -> bool:
+    if text.lower() not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
+        raise ValueError(f"on or off (1 or 0, true or false), not {text!r}")
+    return text.lower() in ("1", "true", "yes", "on")
+
+
+def _host(text: str) -> str:
+    if not re.fullmatch(r"[\w.:%-]+", text.strip("[]"), re.ASCII):
+        raise ValueError(f"a host name or an IP address, not {text!r}")
+    return text.strip("[]")
+
+
+def _folder(text: str) -> Path:
+    if not text:
+        raise ValueError("the path of a folder")
+    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (Path's raises on ~unknown)
+
+
+def _redis_url(text: str) -> str:
+    try:
+        connector(text)
+    except ValueError:
+        # Neither the URL nor the library's message is repeated: either may hold a password.
+        raise ValueError(
+            "a URL like redis://host:6379, rediss://host, unix:///path, "
+            "redis+cluster://host:port,host:port or redis+sentinel://host:port,host:port/name"
+        ) from None
+    return text
+
+
+def _origins(text: str) -> frozenset[str]:
+    origins = frozenset(part.rstrip("/").lower() for part in text.replace(",", " ").split())
+    if not all(re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[a-z0-9_.:\[\]-]+", o) for o in origins):
+        raise ValueError(f"* or a list of origins like https://example.com, not {text!r}")
+    return origins
+
+
+def _setting(default: T, variable: str, read: Callable[[str], Any], purpose: str) -> T:
+    return field(default=default, metadata={"variable": variable, "read": read, "help": purpose})
+
+
+_CPUS = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str = _setting("127.0.0.1", "CLOCK_HOST", _host, "Address to listen on.")
+    port: int = _setting(8000, "PORT", _whole_number(0, 65535), "Port; 0 picks a free one.")
+    workers: int = _setting(
+        min(_CPUS, 8), "WEB_CONCURRENCY", _whole_number(1, 256), "Worker processes."
+    )
+    redis_url: str | None = _setting(
+        None, "REDIS_URL", _redis_url, "Where games are kept. Without it, a private Redis starts."
+    )
+    data_dir: Path | None = _setting(None, "CLOCK_DATA_DIR", _folder, "The private Redis's folder.")
+    game_ttl: int = _setting(
+        30 * 24 * 60 * 60,
+        "CLOCK_GAME_TTL",
+        _whole_number(1, 2**31 - 1),
+        "Seconds that a game is kept after its latest change.",
+    )
+    rate_limit: int = _setting(
+        120,
+        "CLOCK_RATE_LIMIT",
+        _whole_number(0, 10**9),
+        "New games and players a minute for each client address; 0 is off.",
+    )
+    trusted_proxies: int = _setting(
+        0,
+        "CLOCK_TRUSTED_PROXIES",
+        _whole_number(0, 16),
+        "Proxies in front that each add to X-Forwarded-For.",
+    )
+    cors_origins: frozenset[str] = _setting(
+        frozenset("*"), "CLOCK_CORS_ORIGINS", _origins, "Origins whose pages may call the API."
+    )
+    wait_replicas: int = _setting(
+        0,
+        "CLOCK_WAIT_REPLICAS",
+        _whole_number(0, 16),
+        "Replicas that must have a change before it is acknowledged.",
+    )
+    test_mode: bool = _setting(
+        False, "CLOCK_TEST_MODE", _switch, "Obey the Test-* headers. Not for production."
+    )
+
+
+def flag_for(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def read_settings(flags: Mapping[str, str | None] | None = None) -> Settings:
+    """A flag beats its variable, and an empty variable is unset. Raises BadSettingError."""
+    values = {}
+    for setting in fields(Settings):
+        source, text = flag_for(setting.name), (flags or {}).get(setting.name)
+        if text is None:
+            source = setting.metadata["variable"]
+            text = os.environ.get(source) or None
+        if text is not None:
+            try:
+                values[setting.name] = setting.metadata["read"](text.strip())
+            except ValueError as error:
+                raise BadSettingError(f"{source} must be {error}.") from None
+    return Settings(**values)

@@ -1,0 +1,53 @@
+"""One line for each event on standard error: JSON, or plain text on a terminal."""
+
+import logging
+import re
+import sys
+import time
+import traceback
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+
+import orjson
+
+# As long as the random part of an id, which is shorter than a token.
+_MAYBE_SECRET = re.compile(r"[0-9A-Za-z]{22,}")
+
+
+def log(level: str, event: str, **facts: object) -> None:
+    """Facts must be the service's own words, or have been through `redact`."""
+    # Written directly: the logging module would cost a turn more than its rules do.
+    if _on_terminal():
+        words = " ".join(f"{name}={value}" for name, value in facts.items())
+        sys.stderr.write(f"{time.strftime('%H:%M:%S')} {level:<7} {event} {words}\n")
+    else:
+        line = {"time": datetime.now(UTC), "level": level, "event": event, **facts}
+        options = orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE
+        sys.stderr.write(orjson.dumps(line, option=options).decode())
+
+
+def redact(text: str) -> str:
+    """Others' text, less anything that could be an id, a token or a terminal's escape code."""
+    return _MAYBE_SECRET.sub("[hidden]", text).encode("unicode_escape").decode()
+
+
+def describe(error: BaseException) -> str:
+    """The error and the calls that led to it, innermost first."""
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    calls = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    return f"{type(error).__name__}: {redact(str(error))} at {calls}"
+
+
+class Handler(logging.Handler):
+    """Brings gunicorn's messages, which may quote a request, into the same form."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        cause = {"cause": describe(error)} if error else {}
+        log(record.levelname.lower(), "server", message=redact(record.getMessage()), **cause)
+
+
+@cache
+def _on_terminal() -> bool:
+    return sys.stderr.isatty()

@@ -1,0 +1,60 @@
+import json
+import re
+
+from clock_solitaire.api.problems import KINDS
+from tests.support.contract import DOCUMENT, resolve, validator
+
+OPERATIONS = [
+    operation
+    for item in DOCUMENT["paths"].values()
+    for method, operation in item.items()
+    if method != "parameters"
+]
+
+
+def test_the_committed_document_is_the_served_one(api):
+    assert api.get("/openapi.json").json == DOCUMENT, "Run `make openapi`."
+
+
+def test_released_operation_ids_stay():
+    released = (
+        "createGame getGame deleteGame turnCard undoMove getHint listMoves getOdds getDaily "
+        "createDailyGame createPlayer getPlayer listPlayerGames deletePlayer"
+    )
+    assert {operation["operationId"] for operation in OPERATIONS} >= set(released.split())
+
+
+def test_every_error_is_described():
+    assert [code for code in KINDS if f"`{code}`" not in json.dumps(DOCUMENT)] == []
+
+
+def test_every_answer_has_an_example_that_fits_its_schema():
+    answers = [resolve(a) for operation in OPERATIONS for a in operation["responses"].values()]
+    for content in (content for a in answers for content in a.get("content", {}).values()):
+        examples = [each["value"] for each in content.get("examples", {}).values()]
+        for example in examples or [content["example"]]:
+            if reference := content["schema"].get("$ref"):
+                assert validator(reference).is_valid(example), example
+
+
+def test_every_example_request_succeeds(api):
+    for path, item in DOCUMENT["paths"].items():
+        if body := item.get("post", {}).get("requestBody"):
+            assert not body["required"]
+            content = body["content"]["application/json"]
+            examples = [each["value"] for each in content.get("examples", {}).values()]
+            for example in examples or [content["example"]]:
+                game_id = api.turn(api.deal()).json["id"]
+                assert api.post(path.format(game_id=game_id), json=example).status_code < 300
+
+
+def test_schemas_suit_code_generators():
+    schemas = DOCUMENT["components"]["schemas"]
+    assert not re.search(r'anyOf|oneOf|"null"|"default"', json.dumps(schemas))
+    for name, schema in schemas.items():
+        assert schema["additionalProperties"] is not name.endswith("Request")
+        assert all(
+            "format" in p for p in schema["properties"].values() if p.get("type") == "integer"
+        )
+    assert "enum" not in schemas["Game"]["properties"]["mode"]
+    assert "enum" not in schemas["Problem"]["properties"]["code"]

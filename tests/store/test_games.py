@@ -1,0 +1,183 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from clock_solitaire.store.names import GAME, RECEIPTS, key
+from tests.support.api import api_for, at, id_of, keyed, problem
+
+DAY = 24 * 60 * 60
+
+
+def assert_replay(first, again):
+    assert "Idempotent-Replayed" not in first.headers
+    assert again.headers["Idempotent-Replayed"] == "true"
+    assert (again.status_code, again.data) == (first.status_code, first.data)
+    for name in ("ETag", "Location"):
+        assert again.headers.get(name) == first.headers.get(name)
+
+
+@pytest.mark.parametrize("route", ["/v1/games", "/v1/daily/games"])
+def test_a_repeated_creation_gets_the_first_answer_even_after_play(api, route):
+    headers = keyed()
+    first = api.post(route, headers=headers)
+    api.turn(first.headers["Location"], count=52)
+    assert_replay(first, api.post(route, headers=headers, json={}))
+
+
+def test_a_repeated_move_gets_the_first_answer_even_after_the_end(api):
+    game = api.deal(mode="winnable")
+    turned = api.turn(game, keyed("a") | at("2027-01-05T09:00:00Z"), guess=3)
+    undone = api.undo(game, keyed("b") | at("2027-01-05T09:00:07Z"))
+    api.turn(game)
+    api.turn(game, guess=4)
+    end = api.turn(game, count=52).json
+    assert_replay(turned, api.turn(game, keyed('"a"') | {"If-Match": "99"}, guess=3, count=None))
+    assert_replay(undone, api.undo(game, keyed("b")))
+    assert api.get(game).json == end
+
+
+def test_a_key_is_for_one_request(api):
+    reused, headers = (422, "idempotency_key_reused"), keyed()
+    game = api.deal(headers)
+    assert problem(api.post("/v1/games", headers=headers, json={"mode": "random"})) == reused
+    assert problem(api.post("/v1/daily/games", headers=headers)) == reused
+    closed = {"date": "1999-01-01"}
+    assert problem(api.post("/v1/daily/games", headers=headers, json=closed)) == reused
+    assert api.turn(game, headers).status_code == 200  # each game has keys of its own
+    assert problem(api.turn(game, headers, count=2)) == reused
+    assert problem(api.undo(game, headers)) == reused
+    assert api.turn(api.deal(), headers, count=2).status_code == 200
+
+
+def test_a_failure_is_not_remembered(api):
+    game, headers = api.deal(), keyed()
+    assert problem(api.undo(game, headers)) == (409, "nothing_to_undo")
+    api.turn(game)
+    assert api.undo(game, headers).json["version"] == 2
+
+
+def test_a_game_keeps_its_latest_64_receipts(api, store):
+    game = api.deal()
+    answers = [(api.undo if n % 2 else api.turn)(game, keyed(f"key-{n}")) for n in range(70)]
+    assert store.client.hlen(key(RECEIPTS, id_of(game))) == 64
+    assert_replay(answers[6], api.turn(game, keyed("key-6")))
+
+
+@pytest.mark.parametrize("tag", ['"1"', 'W/"1"', "1", "*"])
+def test_if_match_takes_each_form(api, tag):
+    game = api.deal()
+    api.turn(game)
+    assert api.turn(game, {"If-Match": tag}).json["version"] == 2
+
+
+def test_an_undo_does_not_make_an_old_etag_good_again(api):
+    game = api.deal()
+    api.turn(game)
+    now = api.undo(game).json
+    for stale in (api.turn(game, {"If-Match": '"0"'}), api.undo(game, {"If-Match": '"0"'})):
+        assert problem(stale) == (412, "version_mismatch")
+        assert stale.json["game"] == now
+
+
+def test_unkeyed_turns_at_once_all_apply(api):
+    game = api.deal(mode="winnable")
+    with ThreadPoolExecutor(8) as pool:
+        answers = pool.map(lambda _: api.application.test_client().turn(game), range(52))
+        assert sorted(answer.json["move_count"] for answer in answers) == list(range(1, 53))
+
+
+def test_a_deleted_game_leaves_nothing(api, store):
+    game = api.deal()
+    api.turn(game, keyed("a"))
+    assert api.delete(game).status_code == 204
+    assert not store.client.exists(key(GAME, id_of(game)), key(RECEIPTS, id_of(game)))
+    for response in (api.get(game), api.turn(game, keyed("a")), api.delete(game)):
+        assert problem(response) == (404, "game_not_found")
+
+
+def test_only_a_change_puts_off_expiry_and_it_goes_by_the_real_clock(api, store):
+    game = api.deal(at("2001-01-01T00:00:00Z"))
+    game_key = key(GAME, id_of(game))
+    assert store.client.ttl(game_key) > 29 * DAY
+    store.client.expire(game_key, 100)
+    api.get(game)
+    assert store.client.ttl(game_key) <= 100
+    api.turn(game, keyed())
+    assert store.client.ttl(game_key) > 29 * DAY
+    assert DAY - 100 < store.client.ttl(key(RECEIPTS, id_of(game))) <= DAY
+    store.client.expire(game_key, 0)
+    assert problem(api.get(game)) == (404, "game_not_found")
+
+
+def test_the_operator_sets_how_long_games_are_kept(store):
+    created = api_for(store.url, game_ttl=90).post("/v1/games", headers=at("2027-01-05T09:00:00Z"))
+    assert created.json["expires_at"] == "2027-01-05T09:01:30Z"
+    assert 0 < store.client.ttl(key(GAME, created.json["id"])) <= 90
+
+
+def test_games_spread_evenly_over_the_masters(api, store):
+    before = [master("DBSIZE") for master in store.masters]
+    for _ in range(600):
+        api.deal()
+    gained = [master("DBSIZE") - had for master, had in zip(store.masters, before, strict=True)]
+    assert gained == pytest.approx([600 / len(gained)] * len(gained), abs=70)  # 6 deviations
+
+
+def test_scripts_are_sent_again_after_a_flush(api, store):
+    game = api.deal()
+    api.turn(game)
+    for master in store.masters:
+        master("SCRIPT", "FLUSH")
+    assert api.turn(game).json["version"] == 2
+
+
+def test_a_connection_that_went_stale_in_the_pool_costs_no_request(api, store):
+    game = api.deal()
+    for master in store.masters:
+        master("CLIENT", "KILL", "TYPE", "normal")
+    assert api.turn(game).json["version"] == 1
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param(lambda record: b"\x02" + record[1:], id="newer"),
+        pytest.param(lambda record: record[:60] + b"\xff" + record[61:], id="flipped"),
+        pytest.param(lambda record: record[:40], id="cut"),
+        pytest.param(lambda record: b"", id="empty"),
+        pytest.param(lambda record: {"deck": record}, id="a hash"),
+    ],
+)
+def test_an_unreadable_record_fails_alone_and_is_left_as_it_is(api, store, damage):
+    game, other = api.deal(), api.deal()
+    game_key = key(GAME, id_of(game))
+    damaged = damage(store.client.getdel(game_key))
+    if isinstance(damaged, dict):
+        store.client.hset(game_key, mapping=damaged)
+    else:
+        store.client.set(game_key, damaged)
+    before = store.client.dump(game_key)
+    for response in (api.get(game), api.turn(game, keyed()), api.undo(game), api.delete(game)):
+        assert problem(response) == (500, "internal_error")
+        assert "damaged, or was written by a newer release" in response.json["detail"]
+    assert store.client.dump(game_key) == before
+    assert api.turn(other).status_code == 200
+
+
+def test_a_full_store_refuses_new_games_and_plays_on(api, store):
+    player = api.sign_up()
+    game, unwanted = api.deal(player, mode="winnable"), api.deal()
+    try:
+        for master in store.masters:
+            master("CONFIG", "SET", "maxmemory", 1)
+        for response in (api.post("/v1/games"), api.post("/v1/players"), api.get("/readyz")):
+            assert problem(response) == (503, "store_unavailable")
+            assert response.headers["Retry-After"] == "1"
+        assert api.turn(game, keyed(), count=52).json["status"] == "won"
+        assert api.record(player)["winnable"]["played"] == 1
+        assert api.undo(game).status_code == api.get(f"{game}/hint").status_code == 200
+        assert api.delete(unwanted).status_code == 204
+    finally:
+        for master in store.masters:
+            master("CONFIG", "SET", "maxmemory", 0)
+    assert api.get("/readyz").status_code == 200

@@ -1,0 +1,64 @@
+"""The app in this process, behind a client that checks each answer against the document."""
+
+import uuid
+
+from flask.testing import FlaskClient
+
+from clock_solitaire.app import build_app
+from clock_solitaire.config import Settings
+
+from . import contract
+
+
+class Api(FlaskClient):
+    def open(self, *args, **kwargs):
+        response = super().open(*args, **kwargs)
+        contract.check(response)
+        return response
+
+    def deal(self, headers=None, **body):
+        """Create a game, and return its path."""
+        return self._created(self.post("/v1/games", json=body, headers=headers))
+
+    def deal_daily(self, headers=None, **body):
+        return self._created(self.post("/v1/daily/games", json=body, headers=headers))
+
+    def turn(self, game, headers=None, **body):
+        return self.post(f"{game}/turn", json=body, headers=headers)
+
+    def undo(self, game, headers=None, **body):
+        return self.post(f"{game}/undo", json=body, headers=headers)
+
+    def sign_up(self):
+        """Create a player, and return the header that names them."""
+        return {"Authorization": f"Bearer {self.post('/v1/players').json['token']}"}
+
+    def record(self, player, **query):
+        return self.get("/v1/players/me", headers=player, query_string=query).json
+
+    def _created(self, response):
+        assert response.status_code == 201, response.json
+        return response.headers["Location"]
+
+
+def api_for(redis_url, **settings):
+    app = build_app(Settings(redis_url=redis_url, **{"test_mode": True, **settings}))
+    app.test_client_class = Api
+    return app.test_client()
+
+
+def keyed(key=None):
+    return {"Idempotency-Key": key or str(uuid.uuid4())}
+
+
+def at(time):
+    return {"Test-Now": time}
+
+
+def problem(response):
+    """The status and the code."""
+    return response.status_code, response.json.get("code")
+
+
+def id_of(game):
+    return game.rsplit("/", 1)[1]

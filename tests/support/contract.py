@@ -1,0 +1,68 @@
+"""Holds an answer to the committed OpenAPI document, more strictly than a client would."""
+
+import json
+import re
+from functools import cache
+
+from jsonschema import Draft202012Validator, FormatChecker
+
+from . import ROOT
+
+DOCUMENT = json.loads((ROOT / "openapi/openapi.json").read_text())
+TRANSPORT = re.compile(r"Content-(Type|Length)|Access-Control-.*|Vary|Cache-Control|RateLimit.*")
+FORMATS = FormatChecker(["date"])
+FORMATS.checks("date-time")(re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ").fullmatch)
+
+
+def resolve(node):
+    if "$ref" not in node:
+        return node
+    _, _, section, name = node["$ref"].split("/")
+    return DOCUMENT["components"][section][name]
+
+
+def closed(schema):
+    """The schema with references pasted in, refusing any field that it does not describe."""
+    schema = dict(resolve(schema))
+    if "properties" in schema:
+        schema["properties"] = {name: closed(each) for name, each in schema["properties"].items()}
+        schema["additionalProperties"] = False
+    if "items" in schema:
+        schema["items"] = closed(schema["items"])
+    return schema
+
+
+@cache
+def validator(reference):
+    return Draft202012Validator(closed({"$ref": reference}), format_checker=FORMATS)
+
+
+def operation_for(method, path):
+    for pattern, item in DOCUMENT["paths"].items():
+        if re.fullmatch(pattern.replace("{game_id}", "[^/]+") + "/?", path):
+            return item.get(method.lower())
+    return None
+
+
+def check(response):
+    assert response.headers["X-Request-Id"]
+    if response.request.path.startswith("/v1"):
+        assert response.headers["Cache-Control"] == "no-store"
+    operation = operation_for(response.request.method, response.request.path)
+    if operation is None:
+        if response.status_code >= 400 and response.data:
+            assert response.mimetype == "application/problem+json"
+            validator("#/components/schemas/Problem").validate(response.json)
+        return
+
+    described = resolve(operation["responses"][str(response.status_code)])
+    sent = {name for name, _ in response.headers if not TRANSPORT.fullmatch(name)}
+    assert sent <= described["headers"].keys()
+    if "content" not in described:
+        assert not response.data
+    elif response.is_json:
+        content = described["content"][response.mimetype]
+        validator(content["schema"]["$ref"]).validate(response.json)
+        if response.status_code >= 400:
+            assert response.json["code"] in content["examples"]
+            assert response.json["status"] == response.status_code
