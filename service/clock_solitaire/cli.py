@@ -1,0 +1,55 @@
+"""The `clock-solitaire` command."""
+
+import secrets
+import sys
+from dataclasses import fields
+
+import click
+
+from . import simulate
+from .config import BadSettingError, Settings, flag_for, read_settings
+from .engine.deals import read_seed
+from .serve import serve
+from .store.private_server import CannotStartError
+
+
+@click.group()
+@click.version_option(package_name="clock-solitaire")
+def main() -> None:
+    """Clock Solitaire over HTTP."""
+
+
+def _serve_options() -> list[click.Parameter]:
+    options: list[click.Parameter] = []
+    for setting in fields(Settings):
+        flag, default = flag_for(setting.name), setting.default
+        text = f"{setting.metadata['help']} [{setting.metadata['variable']}"
+        if isinstance(default, bool):
+            option = click.Option([flag], flag_value="on", default=None, help=f"{text}]")
+        else:
+            shown = ",".join(default) if isinstance(default, frozenset) else default
+            text += "]" if shown is None else f"; default {shown}]"
+            option = click.Option([flag], metavar="VALUE", help=text)
+        options.append(option)
+    return options
+
+
+@main.command("serve", params=_serve_options())
+def serve_command(**flags: str | None) -> None:
+    """Run the service. A flag beats its variable."""
+    try:
+        serve(read_settings(flags))
+    except (BadSettingError, CannotStartError) as error:
+        raise click.ClickException(str(error)) from None
+
+
+@main.command("simulate")
+@click.argument("games", metavar="[N]", type=click.IntRange(min=1), default=16_000)
+@click.option("--seed", type=read_seed, metavar="TEXT", help="Makes the run repeatable.")
+def simulate_command(games: int, seed: str | None) -> None:
+    """Play N shuffles (16,000) and compare them with the odds."""
+    seed = seed or secrets.token_hex(12)
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(range(games), label="Playing", file=sys.stderr, hidden=hidden) as bar:
+        lengths = simulate.play(f"{seed}:{number}" for number in bar)
+    click.echo(f"{simulate.report(lengths)}\nSeed: {seed}")

@@ -1,0 +1,112 @@
+"""gunicorn, set up to serve the app."""
+
+import os
+import signal
+import socket
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from flask import Flask
+from gunicorn import glogging
+from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
+from gunicorn.http.message import Request
+from gunicorn.workers.base import Worker
+
+from .api.request import BODY_READ, MAX_BODY_BYTES
+
+_LINGER_SECONDS = 2
+_STOP_SIGNALS = {signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
+
+
+class Server(BaseApplication):
+    def __init__(self, load: Callable[[], Flask], listener: socket.socket, workers: int) -> None:
+        host, port = listener.getsockname()[:2]
+        self._url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        self._load = load
+        self._options = {
+            "bind": f"fd://{listener.detach()}",
+            "workers": workers,
+            "worker_class": "gevent",  # idle connections would block the other kinds
+            "keepalive": 5,  # which is also the time allowed for sending the headers
+            "graceful_timeout": 15,  # longer than a request can take
+            "control_socket_disable": True,
+            "forwarder_headers": "",  # or a local client could set SCRIPT_NAME
+            "post_worker_init": self._worker_ready,
+            "post_request": _hang_up_on_abandoned_body,
+            "logconfig_dict": {
+                "root": {"level": "WARNING", "handlers": ["lines"]},
+                "loggers": {
+                    "gunicorn.error": {"level": "WARNING", "propagate": True},
+                    "gunicorn.access": {"level": "WARNING"},
+                },
+                "handlers": {"lines": {"class": "clock_solitaire.logs.Handler"}},
+            },
+            "logger_class": "clock_solitaire.server.Logger",
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        # Called in each worker, once gevent has made its sockets cooperative.
+        return self._load()
+
+    def serve(self, each_second: Callable[[], None] = lambda: None) -> None:
+        """Run until a signal stops it, and then raise SystemExit."""
+
+        class Master(Arbiter):
+            def manage_workers(self) -> None:
+                each_second()
+                super().manage_workers()
+
+            def spawn_worker(self) -> int:
+                # A new worker would miss a stop sent before it has handlers of its own.
+                signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+                pid = super().spawn_worker()
+                signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+                return pid
+
+        # gevent warns of redis.asyncio, which imports from ssl early but is never used.
+        warnings.filterwarnings("ignore", r"(?s)Monkey-patching ssl.*\['redis\.asyncio[^,]*\]")
+        master = os.getpid()
+        try:
+            Master(self).run()
+        except SystemExit as stop:
+            if os.getpid() != master:  # a forked worker must not run the master's clean-up
+                os._exit(stop.code if isinstance(stop.code, int) else 1)
+            raise
+
+    def _worker_ready(self, worker: Worker) -> None:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+        if worker.age == 1:
+            print(f"Listening on {self._url}", flush=True)
+
+
+class Logger(glogging.Logger):
+    def access(self, *_: Any) -> None:
+        """The app logs requests itself. gunicorn's line would show the game's id."""
+
+
+def _hang_up_on_abandoned_body(
+    _: Worker, request: Request, environ: dict[str, Any], response: Any
+) -> None:
+    """Close the connection, where gunicorn would read the rest of the body to reuse it."""
+    length = int(environ.get("CONTENT_LENGTH") or 0)
+    maybe_huge = length > MAX_BODY_BYTES or "HTTP_TRANSFER_ENCODING" in environ
+    stalled = getattr(response, "status_code", None) == 408
+    if BODY_READ in environ or not (maybe_huge or stalled):
+        return
+    request.force_close()
+    client, give_up = environ["gunicorn.socket"], time.monotonic() + _LINGER_SECONDS
+    with suppress(OSError):
+        client.shutdown(socket.SHUT_WR)
+        client.settimeout(_LINGER_SECONDS)
+        # Closing on unread bytes would reset the connection and destroy the answer.
+        while client.recv(65536) and time.monotonic() < give_up:
+            time.sleep(0.001)  # lets other requests run

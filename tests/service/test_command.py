@@ -1,0 +1,66 @@
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from clock_solitaire import create_app
+from clock_solitaire.cli import main
+from clock_solitaire.config import BadSettingError, read_settings
+
+
+def test_simulate_sets_real_shuffles_beside_the_odds():
+    output = CliRunner().invoke(main, ["simulate", "--seed", "clock"]).output
+    won = re.search(r"Won ([\d,]+) of 16,000: .* 7\.692%", output)[1]
+    assert int(won.replace(",", "")) == pytest.approx(16_000 / 13, abs=100)  # 3 deviations
+    rows = re.findall(r"(?m)^ +(\d+) +([\d,]+) .*%", output)
+    assert [int(length) for length, _ in rows] == list(range(4, 53))
+    assert sum(int(count.replace(",", "")) for _, count in rows) == 16_000
+
+
+def test_simulate_repeats_only_with_a_seed():
+    runs = [["--seed", "a"], ["--seed", "a"], [], []]
+    assert len({CliRunner().invoke(main, ["simulate", "50", *run]).output for run in runs}) == 3
+
+
+def test_a_flag_beats_its_variable(monkeypatch):
+    monkeypatch.setenv("PORT", "not read")
+    monkeypatch.setenv("CLOCK_GAME_TTL", "60")
+    monkeypatch.setenv("CLOCK_RATE_LIMIT", "")
+    settings = read_settings({"port": "9000", "cors_origins": "https://A.example/, app://b"})
+    assert (settings.port, settings.game_ttl, settings.rate_limit) == (9000, 60, 120)
+    assert settings.cors_origins == {"https://a.example", "app://b"}
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("--port", "70000"),
+        ("PORT", "http"),
+        ("--workers", "0"),
+        ("--host", "a b"),
+        ("--game-ttl", "1.5"),
+        ("--cors-origins", "example.com"),
+        ("CLOCK_RATE_LIMIT", "-1"),
+        ("CLOCK_TEST_MODE", "maybe\n\x1b[0m"),
+        ("REDIS_URL", "http://:hunter2@localhost"),
+        ("REDIS_URL", "redis://:hunter2/x@localhost"),
+        ("REDIS_URL", "redis://:hunter2@localhost?colour=red"),
+        ("--redis-url", "redis+cluster://:hunter2@"),
+        ("--redis-url", "redis+sentinel://:hunter2@localhost:1"),
+    ],
+)
+def test_a_bad_value_stops_the_start_with_one_line(name, value):
+    flags, variables = ([name, value], {}) if name.startswith("--") else ([], {name: value})
+    result = CliRunner().invoke(main, ["serve", *flags], env=variables)
+    [line] = result.stderr.splitlines()
+    assert result.exit_code == 1
+    assert line.startswith(f"Error: {name} must be")
+    assert "hunter2" not in line
+
+
+def test_the_factory_needs_a_url_and_starts_nothing(monkeypatch, store):
+    monkeypatch.delenv("REDIS_URL", raising=False)
+    with pytest.raises(BadSettingError, match="Set REDIS_URL"):
+        create_app()
+    monkeypatch.setenv("REDIS_URL", store.url)
+    assert create_app().test_client().get("/readyz").status_code == 200

@@ -1,0 +1,89 @@
+"""Races between real workers, and replies that Redis sent but the service never got."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.api import api_for, keyed, problem
+from tests.support.proxy import LossyProxy
+from tests.support.served import Served
+from tests.support.stores import LOGIN
+
+
+@pytest.fixture(scope="module")
+def pair(store):
+    """Two separate services of two workers each, so that a race always spans processes."""
+    flags = ("--redis-url", store.url, "--rate-limit", 0)
+    with Served(*flags) as first, Served(*flags) as second:
+        yield first, second
+
+
+def race(pair, path, headers):
+    with ThreadPoolExecutor(4) as pool:
+        return list(pool.map(lambda served: served.post(path, headers=headers), pair * 2))
+
+
+def test_two_services_take_turns_on_one_game(pair):
+    game = pair[0].deal(mode="winnable")
+    counts = [pair[move % 2].post(f"{game}/turn").json()["move_count"] for move in range(52)]
+    assert counts == list(range(1, 53))
+
+
+def test_of_turns_with_one_if_match_only_one_applies(pair):
+    game = pair[0].deal(mode="winnable")
+    for version in range(40):
+        answers = race(pair, f"{game}/turn", {"If-Match": f'"{version}"'})
+        assert sorted(answer.status_code for answer in answers) == [200, 412, 412, 412]
+    assert pair[1].get(game).json()["move_count"] == 40
+
+
+def test_requests_with_one_key_have_one_effect_and_one_answer(pair):
+    def once(path):
+        answers = race(pair, path, keyed())
+        assert len({(answer.status_code, answer.text) for answer in answers}) == 1
+        assert sum("Idempotent-Replayed" not in answer.headers for answer in answers) == 1
+        return answers[0].json()
+
+    for _ in range(15):
+        game = f"/v1/games/{once('/v1/games')['id']}"
+        assert [once(f"{game}/{verb}")["version"] for verb in ("turn", "turn", "undo")] == [1, 2, 3]
+
+
+@pytest.fixture
+def proxied(store):
+    with LossyProxy(store.masters[0].port) as proxy:
+        # This option would have redis-py resend a script whose reply never came.
+        yield proxy, api_for(f"redis://{LOGIN}127.0.0.1:{proxy.port}?retry_on_timeout=true")
+
+
+@pytest.mark.parametrize("how", ["by hanging up", "in silence"])
+def test_a_lost_reply_never_doubles_or_loses_a_move(proxied, how):
+    proxy, api = proxied
+    game, headers = api.deal(), keyed()
+    proxy.lose_next = how
+    assert problem(api.turn(game)) == (503, "store_unavailable")
+    assert api.get(game).json["move_count"] == 1
+    proxy.lose_next = how
+    assert problem(api.turn(game, headers)) == (503, "store_unavailable")
+    assert api.turn(game, headers).json["move_count"] == api.get(game).json["move_count"] == 2
+
+
+def test_a_lost_reply_never_doubles_a_game(proxied):
+    proxy, api = proxied
+    headers = api.sign_up() | keyed()
+    proxy.lose_next = "by hanging up"
+    assert problem(api.post("/v1/games", headers=headers)) == (503, "store_unavailable")
+    game = api.deal(headers)
+    [listed] = api.get("/v1/players/me/games", headers=headers).json["games"]
+    assert game.endswith(listed["id"])
+
+
+def test_play_takes_one_round_trip_even_when_it_counts_a_result(proxied):
+    proxy, api = proxied
+    game = api.deal_daily(api.sign_up())
+    api.turn(game)  # Redis now has the script
+    proxy.commands.clear()
+    assert api.turn(game, keyed() | {"If-Match": "1"}, count=52).json["status"] == "won"
+    assert all(answer.status_code == 200 for answer in (api.undo(game), api.get(game)))
+    assert api.get(f"{game}/hint").status_code == 200
+    assert proxy.commands == ["EVALSHA", "EVALSHA", "GET", "GET"]

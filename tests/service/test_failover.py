@@ -1,0 +1,85 @@
+import signal
+
+import pytest
+
+from clock_solitaire.store.names import GAME, PLAYER, hashed_id, key
+from tests.support import stores, until
+from tests.support.api import api_for, id_of, keyed, problem
+from tests.support.crowd import Crowd
+from tests.support.served import Served
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with stores.cluster(tmp_path_factory.mktemp("cluster")) as running:
+        yield running
+
+
+def test_sentinel_fails_over_in_mid_play(tmp_path):
+    with stores.sentinel(tmp_path) as group:
+        views = lambda: (each.client.sentinel_master("games") for each in group.sentinels)  # noqa: E731
+        until(lambda: all(v["num-slaves"] == v["num-other-sentinels"] == 2 for v in views()))
+        flags = ("--redis-url", group.url, "--wait-replicas", 1, "--test-mode")
+        with Served(*flags) as served, Crowd(served):
+            group.masters[0].kill()
+        assert sorted(replica("ROLE")[0] for replica in group.replicas) == [b"master", b"slave"]
+
+
+def test_neither_a_change_nor_its_replay_is_acknowledged_before_a_replica_has_it(tmp_path):
+    with (
+        stores.Redis(tmp_path) as master,
+        stores.Redis(tmp_path, f"replicaof 127.0.0.1 {master.port}") as replica,
+    ):
+        api, headers = api_for(master.url, wait_replicas=1), keyed()
+        until(lambda: api.get("/readyz").status_code == 200)
+        game = api.deal()
+        replica.process.send_signal(signal.SIGSTOP)
+        for _ in range(2):
+            assert problem(api.turn(game, headers)) == (503, "store_unavailable")
+        replica.process.send_signal(signal.SIGCONT)
+        assert api.turn(game, headers).json["version"] == 1
+        assert api_for(replica.url).get(game).json["version"] == 1
+
+
+def test_slots_move_in_mid_play(cluster):
+    with Served("--redis-url", cluster.url, "--test-mode") as served, Crowd(served) as crowd:
+        for _ in range(12):
+            game_key = key(GAME, crowd.games[-1])
+            with stores.slot_moving(cluster, game_key) as (source, target):
+                stores.move_keys(source, target, [game_key])
+                served.get(f"/v1/games/{crowd.games[-1]}").raise_for_status()
+            crowd.await_progress(3)
+
+
+@pytest.mark.parametrize("moved_first", [GAME, PLAYER])
+def test_a_game_that_is_apart_from_its_player_waits_rather_than_miss_its_count(
+    cluster, moved_first
+):
+    api = api_for(cluster.url)
+    player = api.sign_up()
+    game = api.deal(player)
+    ids = {GAME: id_of(game), PLAYER: hashed_id(player["Authorization"].split()[1])}
+    with stores.slot_moving(cluster, key(GAME, ids[GAME])) as (source, target):
+        stores.move_keys(source, target, [key(moved_first, ids[moved_first])])
+        assert problem(api.turn(game, count=52)) == (503, "store_unavailable")
+    assert api.turn(game, count=52).json["version"] == 1
+    assert api.record(player)["random"]["played"] == 1
+
+
+def test_a_frozen_cluster_is_given_up_on_in_time(cluster):
+    with Served("--redis-url", cluster.url, "--test-mode", "--workers", 1) as served:
+        game = served.deal()
+        try:
+            for master in cluster.masters:
+                master.process.send_signal(signal.SIGSTOP)
+            assert [served.get(game).status_code for _ in range(2)] == [503, 503]
+        finally:
+            for master in cluster.masters:
+                master.process.send_signal(signal.SIGCONT)
+        until(lambda: served.post(f"{game}/turn", headers=keyed("k")).ok)
+        assert max(event.get("duration_ms", 0) for event in served.events()) < 2000
+
+
+def test_the_cluster_client_waits_for_replicas_too(cluster):
+    api = api_for(cluster.url, wait_replicas=1)  # and this Cluster has none
+    assert problem(api.post("/v1/games")) == (503, "store_unavailable")

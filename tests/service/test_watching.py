@@ -1,0 +1,77 @@
+"""What an operator sees: the log and the metrics."""
+
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from clock_solitaire import logs
+from tests.support import until
+from tests.support.api import id_of, keyed
+from tests.support.served import Served
+from tests.support.stores import LOGIN, PASSWORD
+
+TURN = "/v1/games/<game_id>/turn"
+
+
+def test_each_request_is_one_json_line_with_no_secret(own_redis):
+    with Served("--redis-url", own_redis.url) as served:
+        token = served.post("/v1/players").json()["token"]
+        created = served.post("/v1/games", headers={"Authorization": f"Bearer {token}"})
+        game = created.headers["Location"]
+        turned = served.post(f"{game}/turn")
+        served.get(f"{game}/nothing?token={token}")
+        own_redis.kill()
+        served.post(f"{game}/turn")
+        for garbled in (f"GET {game}\x1b[2J\r\n\r\n", f"GET / HTTP/1.1\r\nBearer {token}\r\n\r\n"):
+            assert served.connect(garbled.encode()).recv(12) == b"HTTP/1.1 400"
+        seen = served.log() + served.get("/metrics").text
+    requests = [event for event in served.events() if event["event"] == "request"]
+    assert [event["status"] for event in requests] == [201, 201, 200, 404, 503, 200]
+    assert (requests[2]["request_id"], requests[2]["route"]) == (
+        turned.headers["X-Request-Id"],
+        TURN,
+    )
+    assert requests[2]["duration_ms"] > 0
+    assert "ConnectionError" in requests[4]["cause"]
+    assert "Invalid request" in seen
+    for secret in (id_of(game)[3:], token, PASSWORD, LOGIN, "\x1b"):
+        assert secret not in seen
+
+
+def test_a_terminal_gets_plain_text(monkeypatch, capsys):
+    monkeypatch.setattr(logs, "_on_terminal", lambda: True)
+    logs.log("info", "request", route=TURN, status=200)
+    assert capsys.readouterr().err.endswith(f" request route={TURN} status=200\n")
+
+
+def test_metrics_and_the_rate_limit_span_workers_living_and_dead(own_redis):
+    def play(_):
+        game, headers = served.deal(ends_on_move=4), keyed()
+        for verb, sent in [("turn", headers), ("turn", headers), ("undo", None), ("turn", None)]:
+            served.post(f"{game}/{verb}", json={"count": 4}, headers=sent).raise_for_status()
+
+    def figure(name, **labels):
+        families = text_string_to_metric_families(served.get("/metrics").text)
+        samples = (sample for family in families for sample in family.samples)
+        return sum(
+            s.value for s in samples if s.name == name and labels.items() <= s.labels.items()
+        )
+
+    with Served("--redis-url", own_redis.url, "--rate-limit", 20) as served:
+        for _ in range(2):
+            with ThreadPoolExecutor(5) as pool:
+                list(pool.map(play, range(10)))
+            workers = until(lambda: len(found := served.children()) == 2 and found)
+            for worker in workers:
+                os.kill(worker, signal.SIGKILL)
+            until(lambda: not set(workers) & set(served.children()))  # noqa: B023
+        assert served.post("/v1/games").status_code == 429
+        own_redis.kill()
+        served.get("/readyz")
+        assert figure("clock_games_created_total", mode="scripted") == 20
+        assert figure("clock_games_finished_total", status="lost") == 20
+        assert figure("clock_requests_total", route=TURN, status="200") == 60
+        assert figure("clock_request_duration_seconds_count", route=TURN) == 60
+        assert figure("clock_store_errors_total") == 1

@@ -1,0 +1,100 @@
+"""`clock-solitaire serve` as its own process."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import requests
+
+COMMAND = [sys.executable, "-m", "clock_solitaire"]
+
+
+def environment(**variables):
+    """This process's variables, less any that would point a test at a real service."""
+    settings = ("REDIS_URL", "CLOCK_", "PORT", "WEB_CONCURRENCY")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(settings)}
+    return kept | {name: str(value) for name, value in variables.items()}
+
+
+def run(*command, cwd=None, input=None, timeout=300, **variables):
+    return subprocess.run(
+        [str(word) for word in command],
+        cwd=cwd,
+        env=environment(**variables),
+        input=input or "",
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+    )
+
+
+def succeed(*command, **options):
+    """Run a command that must exit with 0, and return what it printed."""
+    result = run(*command, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout + result.stderr
+
+
+def is_running(pid):
+    state = run("ps", "-o", "stat=", "-p", pid).stdout.strip()
+    return bool(state) and not state.startswith("Z")
+
+
+class Served:
+    def __init__(self, *flags, command=(*COMMAND, "serve"), cwd=None, **variables):
+        self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115 (it lasts as long as this does)
+        self.process = subprocess.Popen(
+            [*map(str, command), *map(str, flags)],
+            cwd=cwd,
+            env=environment(**{"PORT": 0, "WEB_CONCURRENCY": 2, **variables}),
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            text=True,
+            start_new_session=True,
+        )
+        announcement = self.process.stdout.readline()
+        assert announcement.startswith("Listening on http://"), self.log()
+        self.url = announcement.split()[-1]
+        self.port = int(self.url.rsplit(":", 1)[1])
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def stop(self, how=signal.SIGINT):
+        self.process.send_signal(how)
+        return self.process.wait(30)
+
+    def log(self):
+        return Path(self._log.name).read_text()
+
+    def events(self):
+        return [json.loads(line) for line in self.log().splitlines()]
+
+    def children(self, matching=""):
+        rows = (
+            row.split(None, 2) for row in succeed("ps", "-Awwo", "pid=,ppid=,args=").splitlines()
+        )
+        mine = (row for row in rows if row[1] == str(self.process.pid) and matching in row[2])
+        return [int(row[0]) for row in mine]
+
+    def get(self, path, **options):
+        return requests.get(self.url + path, timeout=20, **options)
+
+    def post(self, path, **options):
+        return requests.post(self.url + path, timeout=20, **options)
+
+    def deal(self, **body):
+        return self.post("/v1/games", json=body).headers["Location"]
+
+    def connect(self, sending=b""):
+        connection = socket.create_connection(("127.0.0.1", self.port), timeout=20)
+        connection.sendall(sending)
+        return connection
