@@ -1,0 +1,41 @@
+// A month of dailies, any of which can be played.
+
+import { byId, html, write } from "./dom.js";
+import { dateName } from "./words.js";
+
+const FIRST_MONTH = "2000-01";
+
+/**
+ * @param {string} month As YYYY-MM.
+ * @param {{today: string, finished: string[], play: (date: string) => void}} dailies
+ */
+export function showCalendar(month, dailies) {
+  const [year, number] = month.split("-").map(Number);
+  /** @type {(months: number, day: number) => Date} */
+  const at = (months, day) => new Date(Date.UTC(year, number - 1 + months, day));
+
+  const days = Array.from({ length: at(1, 0).getUTCDate() }, (_, index) => {
+    const date = at(0, index + 1)
+      .toISOString()
+      .slice(0, 10);
+    const finished = dailies.finished.includes(date);
+    const button = html("button", finished ? "finished" : "", String(index + 1));
+    button.ariaLabel =
+      dateName(date, { day: "numeric", month: "long" }) + (finished ? ", finished" : "");
+    button.ariaCurrent = date === dailies.today ? "date" : null;
+    button.toggleAttribute("disabled", date > dailies.today);
+    button.onclick = () => dailies.play(date);
+    return button;
+  });
+  days[0].style.gridColumnStart = String(at(0, 1).getUTCDay() || 7);
+  const weekdays = ["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"].map((name) => html("span", "", name));
+  byId("calendar").replaceChildren(...weekdays, ...days);
+  write("month", `Dailies, ${dateName(`${month}-01`, { month: "long", year: "numeric" })}`);
+
+  for (const [id, step] of Object.entries({ earlier: -1, later: 1 })) {
+    const other = at(step, 1).toISOString().slice(0, 7);
+    const open = FIRST_MONTH <= other && other <= dailies.today;
+    byId(id).ariaDisabled = String(!open);
+    byId(id).onclick = () => open && showCalendar(other, dailies);
+  }
+}

@@ -1,0 +1,153 @@
+// The clock face and its 52 cards. It shows what it is told; CSS animates the difference.
+// Lengths are hundredths of the clock's width, from its middle.
+
+import { drawFace } from "./cards.js";
+import { html, svg } from "./dom.js";
+import { capitalised, cardName, pileName } from "./words.js";
+
+/** @import {Move, Odds} from "./api.js" */
+
+const PILES = Array.from({ length: 13 }, (_, index) => index + 1);
+const CENTRE = 13;
+const RING = 40.4;
+const FAN = 8.4; // from the first card of a pile to the last
+
+export class Clock {
+  #root;
+  #hand = svg("path", {
+    class: "hand",
+    d: "M-.9 0L-.9-14.5L-1.7-15.5L0-19.5L1.7-15.5L.9-14.5L.9 0Z",
+  });
+  #handAngle = 0;
+  #numerals = PILES.map(drawNumeral);
+  /** In dealing order, like a deck. */
+  #cards = Array.from({ length: 52 }, () =>
+    html("div", "card", html("div", "sides", html("div", "back"))),
+  );
+  #piles = PILES.map(() => html("button", "pile", html("span", "count"), html("span", "chance")));
+
+  /**
+   * @param {HTMLElement} root
+   * @param {(pile: number) => void} onTap
+   */
+  constructor(root, onTap) {
+    this.#root = root;
+    const cards = html("div", "cards", ...this.#cards);
+    cards.ariaHidden = "true";
+    root.append(drawDial(this.#hand, this.#numerals), cards, ...this.#piles);
+    for (const pile of PILES) {
+      place(this.#piles[pile - 1], ...spot(pile, RING));
+      this.#piles[pile - 1].onclick = () => onTap(pile);
+    }
+  }
+
+  /**
+   * @param {Move[]} moves Those made so far.
+   * @param {{current?: number, hinted?: boolean, odds?: Odds, deck?: string[]}} extras
+   *   With a deck, the cards that are still face down are revealed.
+   */
+  show(moves, { current, hinted = false, odds, deck } = {}) {
+    const faceDown = PILES.map((pile) => [0, 13, 26, 39].map((round) => round + pile - 1));
+    /** @type {number[][]} */
+    const faceUp = PILES.map(() => []);
+    const names = [...(deck ?? [])];
+    for (const move of moves) {
+      const index = Number(faceDown[move.from_pile - 1].pop());
+      faceUp[move.to_pile - 1].push(index);
+      names[index] = move.card;
+    }
+
+    for (const pile of PILES) {
+      const [down, up] = [faceDown[pile - 1], faceUp[pile - 1]];
+      const [x, y] = spot(pile, RING);
+      [...down, ...up].forEach((index, order, fan) => {
+        const gap = FAN / Math.max(3, fan.length - 1);
+        const card = this.#cards[index];
+        place(card, x + gap * (order - (fan.length - 1) / 2), y);
+        // The card in flight passes over all the others.
+        const flying = names[index] && names[index] === moves.at(-1)?.card;
+        card.style.zIndex = String(flying ? 10 : order);
+        card.style.setProperty("--pile", String(pile));
+        card.classList.toggle("buried", Boolean(deck) && order < down.length);
+        showFace(card, names[index]);
+      });
+      const named = (/** @type {number[]} */ indexes) => indexes.flatMap((i) => names[i] ?? []);
+      const chance = odds?.next_card[pile - 1].probability;
+      this.#label(pile, down.length, named(down), named(up), chance);
+      this.#piles[pile - 1].classList.toggle("hinted", hinted && pile === current);
+      this.#numerals[pile - 1].classList.toggle("current", pile === current);
+    }
+    this.#point(current);
+    this.#root.classList.toggle("won", Boolean(deck) && moves.length === 52);
+  }
+
+  /** @type {(pile: number, count: number, buried: string[], up: string[], chance?: number) => void} */
+  #label(pile, count, buried, up, chance) {
+    const button = this.#piles[pile - 1];
+    const percent = chance ? `${(chance * 100).toFixed(chance < 0.0995 ? 1 : 0)}%` : "out";
+    button.children[0].textContent = count ? String(count) : "";
+    button.children[1].textContent = chance === undefined ? "" : percent;
+    button.ariaDisabled = String(chance === 0);
+    const facts = [
+      [`${count} face down`, ...buried.map(cardName)].join(", "),
+      up.length ? `face up: ${up.map(cardName).join(", ")}` : "",
+      chance === undefined ? "" : `chance: ${percent}`,
+    ];
+    button.ariaLabel = `${capitalised(pileName(pile))}: ${facts.filter(Boolean).join("; ")}`;
+  }
+
+  /** @param {number} [pile] */
+  #point(pile) {
+    const onHour = pile !== undefined && pile !== CENTRE;
+    // The angle is allowed to wind past 360, so that the hand always takes the short way.
+    if (onHour) this.#handAngle += ((((pile * 30 - this.#handAngle) % 360) + 540) % 360) - 180;
+    this.#hand.style.transform = `rotate(${this.#handAngle}deg) scale(${onHour ? 1 : 0.3})`;
+  }
+}
+
+/** @type {(pile: number, radius: number) => [number, number]} */
+function spot(pile, radius) {
+  const angle = (pile * Math.PI) / 6;
+  return pile === CENTRE ? [0, 0] : [radius * Math.sin(angle), -radius * Math.cos(angle)];
+}
+
+/** @type {(element: HTMLElement, x: number, y: number) => void} */
+function place(element, x, y) {
+  element.style.translate = `${x.toFixed(2)}cqw ${y.toFixed(2)}cqw`;
+}
+
+/** @type {(card: HTMLElement, name?: string) => void} */
+function showFace(card, name) {
+  card.classList.toggle("up", Boolean(name));
+  // An old face stays, so that it can be seen turning back over.
+  if (!name || card.dataset.card === name) return;
+  card.dataset.card = name;
+  card.querySelector(".face")?.remove();
+  card.children[0].append(drawFace(name));
+}
+
+/** @param {number} pile */
+function drawNumeral(pile) {
+  if (pile === CENTRE) return svg("text", { class: "numeral kings", y: 11.5 }, "KINGS");
+  const [x, y] = spot(pile, 22.1);
+  return svg("text", { class: "numeral", x, y }, String(pile));
+}
+
+/** @type {(hand: SVGElement, numerals: SVGElement[]) => SVGElement} */
+function drawDial(hand, numerals) {
+  const ticks = Array.from({ length: 60 }, (_, minute) =>
+    svg("path", {
+      d: minute % 5 ? "M0-26.3v.7" : "M0-26.3v1.3",
+      transform: `rotate(${minute * 6})`,
+    }),
+  );
+  return svg(
+    "svg",
+    { class: "dial", viewBox: "-50 -50 100 100", "aria-hidden": "true" },
+    svg("circle", { class: "track", r: RING }),
+    svg("circle", { class: "plate", r: 27.2 }),
+    svg("g", { class: "ticks" }, ...ticks),
+    hand,
+    ...numerals,
+  );
+}

@@ -1,0 +1,5 @@
+extends: [recommended-strict]
+telemetry: off
+apis:
+  clock:
+    root: openapi/openapi.json

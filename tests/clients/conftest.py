@@ -1,0 +1,52 @@
+import re
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import program
+from tests.support.page import Game
+from tests.support.served import Served
+
+
+@pytest.fixture(scope="session")
+def served():
+    with Served("--test-mode", "--workers", 1) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = program(
+        "chromium-headless-shell",  # the same browser, and lighter
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        install="apt-get install chromium, or put Chrome on the PATH as chromium",
+    )
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, served):
+    """Opens the page on a new device. A script error or a breach of its CSP fails the test."""
+    devices, faults = [], []
+
+    def watch(page):
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda m: re.search("Security Policy", m.text) and faults.append(m.text))
+
+    def visit(url=served.url, headers=None, **device):
+        device = {"reduced_motion": "reduce", **device}
+        context = browser.new_context(
+            extra_http_headers={"Test-Seed": "clock", **(headers or {})}, **device
+        )
+        devices.append(context)
+        context.on("page", watch)
+        return Game(context.new_page(), served).open(url)
+
+    yield visit
+    for context in devices:
+        context.close()
+    assert faults == []

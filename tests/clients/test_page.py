@@ -1,0 +1,130 @@
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support import DEALS
+from tests.support.page import LOST, WON
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+
+def cards(game, selector):
+    return game.page.locator(selector).evaluate_all("all => all.map(card => card.dataset.card)")
+
+
+def test_a_win_by_tapping_any_pile(visit):
+    game = visit(**PHONE).shows(kind="Winnable deal")
+    for move in range(52):
+        game.pile(move % 13 + 1).tap()
+    game.shows(headline=WON, moves=52, kings="4/4", tally="Best time")
+    assert cards(game, ".card.up") == DEALS[4]["deck"].split()
+
+
+def test_a_classic_loss_reveals_what_was_face_down_and_links_to_the_same_deal(visit):
+    game = visit()
+    game.page.get_by_role("switch", name="Classic").check()
+    game.shows(kind="Classic shuffle").press("t" * 45)
+    game.shows(headline=LOST, moves=38, detail="14 cards", tally="Won 0/1 classic (1 in 13: 0.1)")
+    deck, turned = DEALS[0]["deck"].split(), DEALS[0]["turned"].split()
+    assert cards(game, ".card.buried") == [card for card in deck if card not in turned]
+
+    link = game.page.get_by_role("link", name="Replay this deal").get_attribute("href")
+    friend = visit(link, {"Test-Seed": "another"}).press("t" * 38).shows(headline=LOST)
+    assert cards(friend, ".card.up") == deck
+
+
+def test_undo_and_hint(visit):
+    game = visit().click("Turn card").click("Turn card").shows(kings="1/4").click("Undo")
+    game.shows(moves=1, kings="0/4").click("Hint").shows(headline="Turn the top card of hour 10")
+    assert game.page.locator(".hinted").get_attribute("aria-label") == (
+        "10 o\u2019clock: 4 face down; face up: 10 of hearts"
+    )
+    game.click("Turn card")
+    expect(game.page.get_by_role("status").first).to_contain_text("King of spades to the centre")
+    expect(game.page.locator(".hinted")).to_have_count(0)
+    game.stored(move_count=2)
+
+
+def test_guessing_shows_odds_rules_out_finished_ranks_and_scores(visit):
+    game = visit().press("g")
+    expect(game.pile(10)).to_contain_text("7.8%")
+    game.pile(10).click()
+    game.shows(detail="Right! Score: 1 of 1")
+    expect(game.pile(10)).to_contain_text("6.0%")
+    game.press("q").shows(detail="Not this time. Score: 1 of 2").press("t" * 38)
+    expect(game.pile(9)).to_contain_text("out")
+    game.press("9").shows(moves=40)
+
+
+def test_the_daily_follows_the_browsers_zone(visit):
+    game = visit(headers={"Test-Now": "2027-01-05T20:30:00Z"}, timezone_id="Asia/Tokyo")
+    game.page.clock.set_fixed_time("2027-01-05T20:30:00Z")
+    game.click("Daily Challenge").shows(kind="Daily Challenge, 6 Jan · next in 18 h 30 min")
+    game.press("ttt").stored(move_count=3, date="2027-01-06")
+    game.press("n").shows(kind="Winnable").press("d").shows(kind="Daily", moves=3)
+
+
+def test_a_reload_resumes_and_the_clock_runs(visit):
+    game = visit().press("ttttt").shows(time=re.compile("0:0[1-9]|0:[1-5]"))
+    path = game.path
+    game.page.reload()
+    assert game.dealt().shows(moves=5).path == path
+
+
+def test_the_keyboard_alone_does_everything_and_each_key_acts_once(visit):
+    game = visit(permissions=["clipboard-read", "clipboard-write"])
+    game.press(["Space", "T", "u", "h"]).shows(moves=1, headline="hour 10")
+    game.press("?").shows(help="1 time in 13").press(["t", "Escape"]).shows(moves=1)
+    game.press("n").dealt().press(["Space", "Enter"]).shows(moves=2)  # Turn card has the focus
+    game.press(["Shift+Tab", "Space"]).shows(moves=1)  # and now Undo has
+    game.press("t" * 51).shows(headline=WON).press("l").shows(copy_link="Copied")
+    assert game.page.evaluate("navigator.clipboard.readText()").endswith("mode=winnable&seed=clock")
+    with game.page.expect_navigation():
+        game.press("p")
+    game.dealt().shows(moves=0)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("device", [PHONE, {}], ids=["phone", "desktop"])
+def test_each_screen_fits_and_has_no_axe_violation(visit, scheme, device):
+    game = visit(color_scheme=scheme, **device)
+
+    def check():
+        assert Axe().run(game.page).response["violations"] == []
+        overflow = "({scrollWidth: w, scrollHeight: h}) => w > innerWidth || h > innerHeight"
+        assert not game.page.locator("html").evaluate(overflow)
+
+    game.press("t" * 40 + "gc").shows(notice="next game", clock="out")
+    check()
+    game.click("Deal now").shows(kind="Classic").press("t" * 38).shows(headline=LOST, tally="Won")
+    check()
+    game.press("r").shows(calendar="28")
+    check()
+    game.press(["Escape", "?"])
+    check()
+
+
+def test_cards_travel_and_flip_unless_motion_is_reduced(visit):
+    def transitions(motion):
+        tap = """() => { document.getElementById('turn').click();
+                         return document.getAnimations().map(a => a.transitionProperty) }"""
+        return set(visit(reduced_motion=motion).page.evaluate(tap))
+
+    assert transitions("no-preference") == {"translate", "transform"}
+    assert transitions("reduce") == set()
+
+
+def test_nothing_is_named_so_that_an_ad_blocker_would_hide_it(visit):
+    game = visit().press("t" * 52).shows(headline=WON)
+    names = "all => all.flatMap(element => [element.id, ...element.classList])"
+    assert "ad" not in map(str.lower, game.page.locator("*").evaluate_all(names))
+
+
+def test_the_api_reference_needs_no_internet(browser, served):
+    page, asked = browser.new_page(), []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(f"{served.url}/docs")
+    expect(page.get_by_text("Turn a card", exact=True)).to_be_visible()
+    assert [url for url in asked if not url.startswith((served.url, "data:"))] == []

@@ -1,0 +1,56 @@
+"""The web page, as a player works it."""
+
+from playwright.sync_api import expect
+
+from . import until
+
+WON, LOST = "All 52 cards are face up", "The fourth king came up"
+
+
+class Game:
+    def __init__(self, page, served):
+        self.page, self.served = page, served
+
+    def open(self, url):
+        self.page.goto(url)
+        return self.dealt()
+
+    def dealt(self):
+        expect(self.page.locator("#clock")).to_have_attribute("aria-busy", "false")
+        return self
+
+    def press(self, keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        return self
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        return self
+
+    def pile(self, number):
+        return self.page.locator(".pile").nth(number - 1)
+
+    def shows(self, **texts):
+        """Wait until each element, named by its id, holds the text."""
+        for name, text in texts.items():
+            element = expect(self.page.locator("#" + name.replace("_", "-")))
+            element.to_be_visible()
+            if isinstance(text, int):
+                element.to_have_text(str(text))
+            else:
+                element.to_contain_text(text)
+        return self
+
+    @property
+    def path(self):
+        return "/v1/games/" + self.page.evaluate("JSON.parse(sessionStorage['clock:game'])")
+
+    def stored(self, **expected):
+        """The service's copy, once it has these values."""
+
+        def matching():
+            game = self.served.get(self.path).json()
+            return expected.items() <= game.items() and game
+
+        return until(matching)
