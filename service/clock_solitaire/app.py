@@ -27,7 +27,7 @@ def build_app(settings: Settings) -> Service:
     app.trusted_proxies = settings.trusted_proxies
 
     # A browser will not follow a redirect after a preflight, so routes never redirect.
-    app.url_map.strict_slashes = app.url_map.merge_slashes = False
+    app.url_map.strict_slashes = app.url_map.merge_slashes = app.url_map.redirect_defaults = False
     openapi.install(app, [games.blueprint, daily.blueprint, players.blueprint, health.blueprint])
     pages.install(app)
     problems.install(app)

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from .engine import daily, deals
@@ -17,6 +18,7 @@ from .store.records import Tally
 Entropy = Callable[[int], bytes]
 
 _SEED_LENGTH = 17  # letters and digits: 101 bits
+_daily_deal = lru_cache(maxsize=8)(deals.winnable)  # everyone asks for the same few
 
 
 class Caller(NamedTuple):
@@ -71,7 +73,7 @@ class Games:
             return self._store.create(None, Tally.NOTHING, caller.player_id, caller.attempt)
         seed = daily.seed_for(date)
         tally = Tally.STREAK_DAILY if daily.is_on_time(date, caller.now) else Tally.LATE_DAILY
-        return self._start(caller, "daily", deals.winnable(seed), seed, tally, date)
+        return self._start(caller, "daily", _daily_deal(seed), seed, tally, date)
 
     def get(self, game_id: str) -> Game:
         return self._store.load(game_id)

@@ -1,36 +1,61 @@
 """flask-smorest's blueprint, reading arguments strictly."""
 
 from collections.abc import Callable, Mapping
+from functools import wraps
 from typing import Any
 
 import flask_smorest
 from flask import Response
 from marshmallow import Schema, ValidationError
-from webargs.flaskparser import FlaskParser
 
 from .problems import invalid_request
 from .service import request
 
-Decorator = Callable[[Callable[..., Response]], Callable[..., Response]]
-
-
-class _StrictParser(FlaskParser):
-    """webargs's own parser would pass over a body sent as a form, and succeed."""
-
-    def parse(self, argmap: Any, req: Any = None, *, location: str | None = None, **_: Any) -> Any:
-        return read_body(argmap) if location == "json" else _read_query(argmap)
+View = Callable[..., Response]
+Decorator = Callable[[View], View]
 
 
 class Blueprint(flask_smorest.Blueprint):
-    ARGUMENTS_PARSER = _StrictParser()
+    """Its decorators describe a view as flask-smorest's do, but leave out their work.
 
-    def body(self, schema: type[Schema], **documentation: Any) -> Decorator:
+    webargs would pass over a body sent as a form, and a view makes its own answer.
+    """
+
+    def body(self, schema: type[Schema], **options: Any) -> Decorator:
         """Pass the fields of an optional JSON body to the view, by name."""
-        return self.arguments(schema(), required=False, as_kwargs=True, **documentation)
+        return _reading(read_body, schema(), self.arguments(schema, required=False, **options))
 
     def query(self, schema: type[Schema]) -> Decorator:
         """Pass query parameters to the view, by name."""
-        return self.arguments(schema(), location="query", as_kwargs=True)
+        return _reading(_read_query, schema(), self.arguments(schema, location="query"))
+
+    def doc(self, **operation: Any) -> Decorator:
+        return _describing(super().doc(**operation))
+
+    def response(self, status_code: int, schema: object = None, **options: Any) -> Decorator:
+        return _describing(super().response(status_code, schema, **options))
+
+
+def _describing(decorator: Decorator) -> Decorator:
+    def describe(view: View) -> View:
+        vars(view)["_apidoc"] = vars(decorator(view))["_apidoc"]
+        return view
+
+    return describe
+
+
+def _reading(
+    read: Callable[[Schema], dict[str, Any]], schema: Schema, decorator: Decorator
+) -> Decorator:
+    def decorate(view: View) -> View:
+        @_describing(decorator)
+        @wraps(view)
+        def with_arguments(**path: str) -> Response:
+            return view(**path, **read(schema))
+
+        return with_arguments
+
+    return decorate
 
 
 def read_body(schema: Schema) -> dict[str, Any]:

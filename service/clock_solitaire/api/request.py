@@ -2,12 +2,12 @@
 
 import codecs
 import re
-from functools import cached_property
 from typing import Any
 
 import flask
 import gevent
 import orjson
+from werkzeug.utils import cached_property
 
 from ..games import Rigging
 from ..store.games import Attempt
@@ -32,7 +32,7 @@ class Request(flask.Request):
     test_now: float | None = None
     changed_a_game = False
 
-    @cached_property
+    @cached_property  # not functools's, whose lock would queue everyone behind a stalled body
     def fields(self) -> dict[str, Any]:
         """The JSON object in the body. No body is an empty one."""
         body = self._read_body()
@@ -89,9 +89,10 @@ class Request(flask.Request):
         return hashed_id(match[1])
 
     def _read_body(self) -> bytes:
-        length = self.content_length  # None if it is chunked
-        if not length and "HTTP_TRANSFER_ENCODING" not in self.environ:
+        unsized = self.environ.get("CONTENT_LENGTH", "") in ("", "0")
+        if unsized and "HTTP_TRANSFER_ENCODING" not in self.environ:
             return b""
+        length = self.content_length  # None if it is chunked
         if length and length > MAX_BODY_BYTES:
             raise ProblemError("body_too_large")
         try:

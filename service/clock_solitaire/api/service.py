@@ -23,7 +23,7 @@ class Service(flask.Flask):
     trusted_proxies: int
 
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
-        # No view is async, and flask-smorest would check at each decorator of each call.
+        # Nothing here is async, and Flask would inspect each view and hook at each call.
         return func
 
 

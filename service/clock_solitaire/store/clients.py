@@ -1,5 +1,6 @@
 """From a URL to a redis-py client, for a single server, a Cluster or a Sentinel group."""
 
+import queue
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -12,10 +13,11 @@ from redis.connection import parse_url
 from redis.retry import Retry
 from redis.sentinel import Sentinel, SentinelConnectionPool, SentinelManagedConnection
 
+from .connections import adapted
+
 Client = redis.Redis | RedisCluster
 Options = dict[str, Any]
 
-_REPLICA_WAIT_MS = 700
 _OPTIONS: Options = {
     # A resent script would move twice. Retrying is for the caller, who holds a key.
     "retry": Retry(NoBackoff(), 0),
@@ -23,6 +25,8 @@ _OPTIONS: Options = {
     "socket_timeout": 1.0,
     "max_connections": 64,
     "timeout": 0.5,  # to wait for one of those connections
+    # Looked up late, to get gevent's where it runs: the plain one yields at each get and put.
+    "queue_class": lambda size: queue.LifoQueue(size),
     "protocol": 2,
     "decode_responses": False,
 }
@@ -40,7 +44,7 @@ def connector(url: str, wait_replicas: int = 0) -> Callable[[], Client]:
     if scheme == "redis+sentinel":
         return _sentinel(url, wait_replicas)
     options = parse_url(url) | _OPTIONS
-    kind = _waiting(options.pop("connection_class", redis.Connection), wait_replicas)
+    kind = adapted(options.pop("connection_class", redis.Connection), wait_replicas)
     pool = redis.BlockingConnectionPool(connection_class=kind, **options)
     try:
         kind(**pool.connection_kwargs)  # opens nothing, but finds a misspelt option now
@@ -56,7 +60,7 @@ def _cluster(url: str, wait_replicas: int) -> Callable[[], Client]:
     return lambda: RedisCluster(
         startup_nodes=[ClusterNode(*address) for address in addresses],
         connection_pool_class=redis.BlockingConnectionPool,
-        connection_class=_waiting(redis.Connection, wait_replicas),
+        connection_class=adapted(redis.Connection, wait_replicas),
         require_full_coverage=False,
         **login,
         **_OPTIONS,
@@ -75,7 +79,7 @@ def _sentinel(url: str, wait_replicas: int) -> Callable[[], Client]:
     return lambda: Sentinel(addresses, sentinel_kwargs=asking).master_for(
         name,
         connection_pool_class=_BlockingSentinelPool,
-        connection_class=_waiting(SentinelManagedConnection, wait_replicas),
+        connection_class=adapted(SentinelManagedConnection, wait_replicas),
         **login,
         **_OPTIONS,
     )
@@ -90,32 +94,3 @@ def _read_authority(url: str, default_port: int) -> tuple[list[tuple[str, int]],
     addresses = [(str(host.hostname), host.port or default_port) for host in hosts]
     login = {"username": parts.username, "password": parts.password}
     return addresses, {name: unquote(value) for name, value in login.items() if value}
-
-
-def _waiting(kind: type[redis.Connection], replicas: int) -> type[redis.Connection]:
-    """A kind of connection that answers a script only once the replicas have its writes.
-
-    WAIT speaks for its own connection alone. Doing it here keeps the two commands
-    together, wherever a redirect or a failover has sent the script.
-    """
-    if not replicas:
-        return kind
-
-    class Waiting(kind):  # type: ignore[valid-type,misc]
-        sent_script = False
-
-        def send_command(self, *args: Any, **kwargs: Any) -> None:
-            super().send_command(*args, **kwargs)
-            self.sent_script = args[0] in ("EVAL", "EVALSHA")
-
-        def read_response(self, *args: Any, **kwargs: Any) -> Any:
-            must_wait, self.sent_script = self.sent_script, False
-            reply = super().read_response(*args, **kwargs)
-            if must_wait:
-                self.send_command("WAIT", replicas, _REPLICA_WAIT_MS)
-                if super().read_response() < replicas:
-                    self.disconnect()  # it may be a deposed master, so look again next time
-                    raise redis.ConnectionError("too few replicas confirmed the change")
-            return reply
-
-    return Waiting

@@ -1,0 +1,1 @@
+"""Measurements against real gunicorn and Redis on loopback. See docs/performance.md."""

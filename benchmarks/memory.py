@@ -1,0 +1,101 @@
+"""Bytes in Redis, and a worker's memory over a long run."""
+
+import os
+import re
+import time
+import uuid
+from collections.abc import Callable
+from datetime import date, timedelta
+from itertools import cycle
+from pathlib import Path
+
+from clock_solitaire.engine.daily import FIRST_DATE
+from clock_solitaire.games import Caller, Rigging
+from clock_solitaire.store import names
+from clock_solitaire.store.games import Attempt
+from clock_solitaire.store.players import PlayerStore
+
+from .rig import Rig
+from .speed import CALLS
+
+_SOAK_REQUESTS = 200_000
+
+
+def in_redis() -> None:
+    with Rig() as rig:
+
+        def sign_up() -> str:
+            player_id = names.make_id(os.urandom(32))
+            PlayerStore(rig.database).create(player_id)
+            return player_id
+
+        def keyed() -> Caller:
+            return Caller(time.time(), Attempt(str(uuid.uuid4()), b""))
+
+        def deal(caller: Caller) -> str:
+            return rig.games.create(caller, Rigging(), "winnable").game.id
+
+        def play(caller: Callable[[], Caller], guess: int | None = None) -> None:
+            game_id = deal(caller())
+            for _ in range(52):
+                rig.games.move(caller(), game_id, 1, None, guess)
+
+        def veteran(first: date) -> None:
+            """One who has finished every daily since then, and whose games have all expired."""
+            caller = Caller(time.time(), player_id=sign_up())
+            for number in range((date.fromtimestamp(caller.now) - first).days):  # noqa: DTZ012
+                game = rig.games.create_daily(caller, first + timedelta(number)).game
+                rig.games.move(caller, game.id, 52, None)
+                rig.games.delete(game.id)
+            rig.redis.delete(*rig.redis.keys(f"{names.DAILY}:*"))
+
+        def report(name: str, count: int, make: Callable[[], object]) -> None:
+            make()  # so that loading a script is not counted
+            rig.redis.flushall()
+            before = _dataset_bytes(rig)
+            for _ in range(count):
+                make()
+            each = (_dataset_bytes(rig) - before) / count
+            print(f"| {name} | {each:,.0f} | {count:,} |", flush=True)
+
+        def anyone() -> Caller:
+            return Caller(time.time())
+
+        def player() -> Caller:
+            return Caller(time.time(), player_id=sign_up())
+
+        today = date.fromtimestamp(time.time())  # noqa: DTZ012
+        print("\n| Stored | Bytes each | Sample |\n|---|--:|--:|")
+        report("A game", 100_000, lambda: deal(anyone()))
+        report("A game with 52 guesses", 800, lambda: play(anyone, guess=1))
+        report("A game with its creation receipt", 12_500, lambda: deal(keyed()))
+        report("A game with all 53 receipts", 800, lambda: play(keyed))
+        report("A new player", 12_500, sign_up)
+        report("A new player with a game", 12_500, lambda: deal(player()))
+        report("A new player with a daily", 12_500, lambda: rig.games.create_daily(player(), today))
+        report("A player with a year of dailies", 50, lambda: veteran(today - timedelta(365)))
+        report("A player with every daily since 2000", 3, lambda: veteran(FIRST_DATE))
+
+
+def of_a_worker() -> None:
+    with Rig() as rig:
+        url, sent, marks = rig.serve(workers=1), 0, [10_000, 50_000, 100_000, 150_000]
+        marks.append(marks[0] + _SOAK_REQUESTS)
+        worker = Path(f"/proc/{rig.master_pid}/task/{rig.master_pid}/children").read_text().strip()
+        rig.fill(50_000)
+        print("\n| Requests served | Worker's resident KiB |\n|--:|--:|")
+        for call, _ in zip(cycle(CALLS.values()), range(300)):
+            sent += rig.load(url, call, seconds=1).successes
+            if sent >= marks[0]:
+                resident = re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{worker}/status").read_text())
+                print(f"| {sent:,} | {int(resident[0]):,} |", flush=True)
+                marks.pop(0)
+            if not marks:
+                return
+
+
+def _dataset_bytes(rig: Rig) -> int:
+    """Keys, values and the tables that index them, once any rehashing is over."""
+    time.sleep(1.5)
+    memory = rig.redis.info("memory")
+    return int(memory["used_memory"] - memory["mem_clients_normal"])
