@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from tests.support import stores
 from tests.support.api import api_for
+from tests.support.served import Served
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -28,6 +29,12 @@ def store(tmp_path_factory):
 @pytest.fixture(scope="session")
 def api(store):
     return api_for(store.url)
+
+
+@pytest.fixture(scope="session")
+def served():
+    with Served("--test-mode", "--workers", 1) as running:
+        yield running
 
 
 @pytest.fixture

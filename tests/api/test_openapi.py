@@ -52,7 +52,7 @@ def test_schemas_suit_code_generators():
     schemas = DOCUMENT["components"]["schemas"]
     assert not re.search(r'anyOf|oneOf|"null"|"default"', json.dumps(schemas))
     for name, schema in schemas.items():
-        assert schema["additionalProperties"] is not name.endswith("Request")
+        assert schema.get("additionalProperties") is (False if name.endswith("Request") else None)
         assert all(
             "format" in p for p in schema["properties"].values() if p.get("type") == "integer"
         )

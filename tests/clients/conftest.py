@@ -3,29 +3,15 @@ import re
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import program
-from tests.support.page import Game
-from tests.support.served import Served
-
-
-@pytest.fixture(scope="session")
-def served():
-    with Served("--test-mode", "--workers", 1) as running:
-        yield running
+from tests.support.page import Game, chromium
 
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = program(
-        "chromium-headless-shell",  # the same browser, and lighter
-        "chromium",
-        "chromium-browser",
-        "google-chrome",
-        install="apt-get install chromium, or put Chrome on the PATH as chromium",
-    )
+    executable = chromium()
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=executable)
 
 
 @pytest.fixture

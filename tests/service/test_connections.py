@@ -5,16 +5,8 @@ import socket
 
 import pytest
 
-from tests.support.served import Served
-
 POST = b"POST /v1/games HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n"
 CHUNKED = POST + b"Transfer-Encoding: chunked\r\n\r\n"
-
-
-@pytest.fixture(scope="module")
-def served():
-    with Served("--test-mode", "--workers", 1) as running:
-        yield running
 
 
 def last_words(connection):

@@ -2,9 +2,19 @@
 
 from playwright.sync_api import expect
 
-from . import until
+from . import program, until
 
 WON, LOST = "All 52 cards are face up", "The fourth king came up"
+
+
+def chromium():
+    return program(
+        "chromium-headless-shell",  # the same browser, and lighter
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        install="apt-get install chromium, or put Chrome on the PATH as chromium",
+    )
 
 
 class Game:

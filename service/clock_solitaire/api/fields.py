@@ -15,6 +15,7 @@ from ..engine.cards import Cards, read_deck
 from ..engine.deals import MAX_SEED_LENGTH, read_seed
 
 T = TypeVar("T")
+_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 
 
 class Strict(fields.Field[T]):
@@ -74,7 +75,9 @@ def deck(description: str) -> Strict[Cards]:
 
 def date(description: str) -> Strict[datetime.date]:
     expected = "a date that exists, written YYYY-MM-DD"
-    return Strict(str, _read_date, expected, type="string", format="date", description=description)
+    # With `format: date`, a generated Swift client would send a time as well.
+    shape = {"type": "string", "pattern": f"^{_DATE}$"}
+    return Strict(str, _read_date, expected, description=description, **shape)
 
 
 def time_zone(description: str) -> Strict[ZoneInfo]:
@@ -97,7 +100,7 @@ def _one_of(meanings: dict[Any, T]) -> Callable[[Any], T]:
 
 def _read_date(text: str) -> datetime.date:
     # Alone, fromisoformat would also take 20261225 and 2026-W52-5.
-    if re.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}", text):
+    if re.fullmatch(_DATE, text):
         with suppress(ValueError):
             return datetime.date.fromisoformat(text)
     raise ValueError

@@ -11,6 +11,10 @@ def _parameter(name: str, description: str, **schema: Any) -> dict[str, Any]:
     return {"name": name, **_header(description, **schema)}
 
 
+def _key_pattern(shortest: int) -> str:
+    return f'^("[!-~]{{{shortest},255}}"|[!#-~][!-~]{{{shortest - 1},254}})$'
+
+
 _KEY = (
     "Makes a resend safe: a repeat changes nothing and gets the first answer again. Use a new "
     "random UUID for each action, and the same one for its retries. It is remembered for 24 hours"
@@ -18,17 +22,18 @@ _KEY = (
 
 OF_REQUESTS = {
     "CreationKey": _parameter(
-        "Idempotency-Key", f"{_KEY}. 16 to 255 visible ASCII characters.", minLength=16
+        "Idempotency-Key", f"{_KEY}. 16 to 255 visible ASCII characters.", pattern=_key_pattern(16)
     ),
     "MoveKey": _parameter(
         "Idempotency-Key",
         f"{_KEY}, or until 64 newer keys on the game. 1 to 255 visible ASCII characters.",
-        minLength=1,
+        pattern=_key_pattern(1),
     ),
     "IfMatch": _parameter(
         "If-Match",
         'Apply this only if the game is at this version: the `ETag` last seen (`"3"`, `W/"3"` or '
         "`3`), or `*`.",
+        pattern=r'^(\*|(W/)?"[0-9]{1,15}"|[0-9]{1,15})$',
     ),
     "TestNow": _parameter(
         "Test-Now", "Test mode only. An RFC 3339 time, from 2000 to 2099, for this request to see."

@@ -66,7 +66,7 @@ class MovesQuery(Schema):
 
 
 class DailyRequest(Schema):
-    date = fields.date("From 2000-01-01 to today at UTC+14. Today in `tz` if left out.")
+    date = fields.date("YYYY-MM-DD, from 2000-01-01 to today at UTC+14. Today in `tz` if left out.")
     tz = fields.time_zone(_TZ)
 
 

@@ -92,6 +92,11 @@ class _Conventions(BasePlugin):
     def init_spec(self, spec: APISpec) -> None:
         self._components = spec.components
 
+    def schema_helper(self, name: str, definition: dict[str, Any], **kwargs: Any) -> None:
+        # Open is the default. Said aloud, it makes Kotlin's generator derive models from HashMap.
+        if definition.get("additionalProperties") is True:
+            del definition["additionalProperties"]
+
     def path_helper(
         self,
         path: str | None = None,

@@ -1,0 +1,48 @@
+"""Examples in the docs that need more than Python."""
+
+import json
+import sys
+
+import pytest
+
+from tests.support import ROOT, program
+from tests.support.docs import blocks
+from tests.support.page import chromium
+from tests.support.served import Served, succeed
+
+pytestmark = pytest.mark.outside
+
+
+def test_the_playwright_recipes(served, tmp_path):
+    (tmp_path / "node_modules").symlink_to(ROOT / "node_modules")
+    (tmp_path / "app.spec.mjs").write_text("".join(blocks("docs/testing-clients.md", "js")))
+    use = {"baseURL": served.url, "launchOptions": {"executablePath": chromium()}}
+    config = json.dumps({"use": use, "expect": {"timeout": 20_000}, "timeout": 90_000})
+    (tmp_path / "playwright.config.mjs").write_text(f"export default {config}")
+    assert "7 passed" in succeed(ROOT / "node_modules/.bin/playwright", "test", cwd=tmp_path)
+
+
+def test_the_sample_clients_recipes(served, tmp_path):
+    def example(language):
+        [block] = blocks("docs/clients.md", language)
+        return block.replace("http://localhost:8000", served.url)
+
+    python = succeed(sys.executable, "-c", example("python"), cwd=ROOT / "clients/python")
+    node = succeed(
+        "node", "--input-type=module", "-e", example("js"), cwd=ROOT / "clients/web/assets"
+    )
+    assert python == node == "All 52 cards are face up\n"
+
+
+def test_backup_and_restore(tmp_path):
+    program("redis-cli", install="apt-get install redis-tools")
+    [commands] = [block for block in blocks("docs/operations.md", "bash") if "--rdb" in block]
+    with Served("--data-dir", tmp_path / "data") as served:
+        player = {"Authorization": f"Bearer {served.post('/v1/players').json()['token']}"}
+        game = served.post("/v1/games", headers=player).headers["Location"]
+        key = {"Idempotency-Key": "first"}
+        before = served.post(f"{game}/turn", headers=key).json()
+        succeed("bash", "-ec", commands, cwd=tmp_path, CLOCK_DATA_DIR=tmp_path / "data")
+    with Served("--data-dir", tmp_path / "restored") as served:
+        assert served.post(f"{game}/turn", headers=key).json() == before
+        assert len(served.get("/v1/players/me/games", headers=player).json()["games"]) == 1

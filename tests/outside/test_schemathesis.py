@@ -1,0 +1,37 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.contract import DOCUMENT
+from tests.support.served import Served, succeed
+
+pytestmark = pytest.mark.outside
+
+
+def test_no_request_gets_a_5xx_or_an_answer_outside_the_document(store, tmp_path):
+    # Test-Fault exists to cause a 5xx, and nearly all values of the other test headers are a
+    # 400 that would hide the route behind them. tests/api/test_test_mode.py covers them.
+    document = json.loads(json.dumps(DOCUMENT))
+    for item in document["paths"].values():
+        for operation in (value for name, value in item.items() if name != "parameters"):
+            kept = [p for p in operation["parameters"] if "/Test" not in p.get("$ref", "")]
+            operation["parameters"] = kept
+    (tmp_path / "openapi.json").write_text(json.dumps(document))
+
+    with Served("--redis-url", store.url, "--rate-limit", 10**9) as served:
+        tokens = {name: served.post("/v1/players").json()["token"] for name in ("KEPT", "DOOMED")}
+        said = succeed(
+            *(Path(sys.executable).with_name("schemathesis"), "--no-color"),
+            *("--config-file", Path(__file__).with_name("schemathesis.toml")),
+            *("run", "openapi.json", "--url", served.url),
+            cwd=tmp_path,
+            **tokens,
+        )
+    print(said)
+    assert "✅ Stateful" in said
+    reached = {(e["method"], e["route"]) for e in served.events() if e["status"] < 300}
+    for path, item in DOCUMENT["paths"].items():
+        route = path.replace("{game_id}", "<game_id>")
+        assert {(method.upper(), route) for method in item.keys() - {"parameters"}} <= reached
