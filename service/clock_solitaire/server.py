@@ -36,7 +36,7 @@ class Server(BaseApplication):
             "control_socket_disable": True,
             "forwarder_headers": "",  # or a local client could set SCRIPT_NAME
             "post_worker_init": self._worker_ready,
-            "post_request": _hang_up_on_abandoned_body,
+            "post_request": _after_request,
             "logconfig_dict": {
                 "root": {"level": "WARNING", "handlers": ["lines"]},
                 "loggers": {
@@ -93,17 +93,19 @@ class Logger(glogging.Logger):
         """The app logs requests itself. gunicorn's line would show the game's id."""
 
 
-def _hang_up_on_abandoned_body(
-    _: Worker, request: Request, environ: dict[str, Any], response: Any
-) -> None:
-    """Close the connection, where gunicorn would read the rest of the body to reuse it."""
+def _after_request(_: Worker, request: Request, environ: dict[str, Any], response: Any) -> None:
     length = int(environ.get("CONTENT_LENGTH") or 0)
     maybe_huge = length > MAX_BODY_BYTES or "HTTP_TRANSFER_ENCODING" in environ
     stalled = getattr(response, "status_code", None) == 408
-    if BODY_READ in environ or not (maybe_huge or stalled):
-        return
-    request.force_close()
-    client, give_up = environ["gunicorn.socket"], time.monotonic() + _LINGER_SECONDS
+    if (maybe_huge or stalled) and BODY_READ not in environ:
+        request.force_close()  # gunicorn would read the rest of the body, to reuse the connection
+        _hang_up(environ["gunicorn.socket"])
+    # gevent switches only to wait, so a client that is always ready would starve the others.
+    time.sleep(0)
+
+
+def _hang_up(client: socket.socket) -> None:
+    give_up = time.monotonic() + _LINGER_SECONDS
     with suppress(OSError):
         client.shutdown(socket.SHUT_WR)
         client.settimeout(_LINGER_SECONDS)

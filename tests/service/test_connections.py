@@ -58,6 +58,18 @@ def test_a_broken_body_is_malformed(served, opening):
     assert last_words(connection) == "malformed_json"
 
 
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "a..b"},
+        {"Range": "bytes=999999-"},
+        {"Upgrade": "websocket", "Connection": "upgrade"},
+    ],
+)
+def test_a_header_that_flask_itself_refuses_is_no_500(served, headers):
+    assert served.get("/", headers=headers).json()["code"] == "invalid_header"
+
+
 def test_a_good_chunked_body_is_read(served):
     chunks = iter([b'{"mode":', b'"winnable"}'])
     answer = served.post("/v1/games", data=chunks, headers={"Content-Type": "application/json"})

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from flask import Flask, Response, request
-from werkzeug.exceptions import MethodNotAllowed, NotFound
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from ..logs import describe, redact
 from ..metrics import STORE_ERRORS
@@ -133,6 +133,11 @@ def _problem_for(error: Exception) -> ProblemError:
         case MethodNotAllowed():
             allowed = ", ".join(sorted(error.valid_methods or ()))
             return ProblemError("method_not_allowed", headers={"Allow": allowed})
+        case HTTPException(code=int(status)) if status < 500:  # werkzeug's own, all about headers
+            detail = (
+                "The Host, Range or Upgrade header cannot be honoured. Mend it or leave it out."
+            )
+            return ProblemError("invalid_header", detail)
         case UnavailableError():
             STORE_ERRORS.labels("unavailable").inc()
             _explain(redact(str(error)))
