@@ -47,7 +47,8 @@ export async function inZone(call) {
     return await call(zone);
   } catch (error) {
     if (!hasCode(error, "invalid_request")) throw error;
-    zone = "UTC";
-    return call(zone);
+    const answer = await call("UTC");
+    zone = "UTC"; // only now is it clear that the zone was at fault
+    return answer;
   }
 }

@@ -29,7 +29,7 @@ export function tell(play, { guess, undone, hint }, guessing) {
     const ending =
       game.status === "won"
         ? `You won in ${stopwatch(play.elapsedMs)}.`
-        : `${counted(52 - game.move_count, "card")} stayed face down, shown in grey.`;
+        : `${counted(52 - game.move_count, "card")} (grey) stayed face down.`;
     say(over, `${ending} ${score}`);
   } else if (hint) {
     say(hint, score);
