@@ -37,6 +37,13 @@ def test_every_answer_has_an_example_that_fits_its_schema():
                 assert validator(reference).is_valid(example), example
 
 
+def test_the_contract_check_catches_a_wrong_answer(api):
+    game, check = api.post("/v1/games").json, validator("#/components/schemas/Game").is_valid
+    assert check(game)
+    for wrong in ({"seed": None}, {"extra": 1}, {"created_at": "2027-01-05T09:30:00.5Z"}):
+        assert not check(game | wrong)
+
+
 def test_every_example_request_succeeds(api):
     for path, item in DOCUMENT["paths"].items():
         if body := item.get("post", {}).get("requestBody"):

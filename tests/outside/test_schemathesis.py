@@ -31,7 +31,7 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_document(store, tmp_path
         )
     print(said)
     assert "✅ Stateful" in said
-    reached = {(e["method"], e["route"]) for e in served.events() if e["status"] < 300}
+    reached = {(e["method"], e["route"]) for e in served.events() if e.get("status", 500) < 300}
     for path, item in DOCUMENT["paths"].items():
         route = path.replace("{game_id}", "<game_id>")
         assert {(method.upper(), route) for method in item.keys() - {"parameters"}} <= reached

@@ -4,14 +4,14 @@ import json
 import re
 from functools import cache
 
-from jsonschema import Draft202012Validator, FormatChecker
+from jsonschema_rs import Draft202012Validator
 
 from . import ROOT
 
 DOCUMENT = json.loads((ROOT / "openapi/openapi.json").read_text())
 TRANSPORT = re.compile(r"Content-(Type|Length)|Access-Control-.*|Vary|Cache-Control|RateLimit.*")
-FORMATS = FormatChecker(["date"])
-FORMATS.checks("date-time")(re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ").fullmatch)
+TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
+FORMATS = {"date-time": lambda text: bool(TIME.fullmatch(text))}
 
 
 def resolve(node):
@@ -34,7 +34,7 @@ def closed(schema):
 
 @cache
 def validator(reference):
-    return Draft202012Validator(closed({"$ref": reference}), format_checker=FORMATS)
+    return Draft202012Validator(closed({"$ref": reference}), formats=FORMATS, validate_formats=True)
 
 
 def operation_for(method, path):
