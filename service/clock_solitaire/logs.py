@@ -5,6 +5,7 @@ import re
 import sys
 import time
 import traceback
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -20,11 +21,12 @@ def log(level: str, event: str, **facts: object) -> None:
     # Written directly: the logging module would cost a turn more than its rules do.
     if _on_terminal():
         words = " ".join(f"{name}={value}" for name, value in facts.items())
-        sys.stderr.write(f"{time.strftime('%H:%M:%S')} {level:<7} {event} {words}\n")
+        line = f"{time.strftime('%H:%M:%S')} {level:<7} {event} {words}\n"
     else:
-        line = {"time": datetime.now(UTC), "level": level, "event": event, **facts}
-        options = orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE
-        sys.stderr.write(orjson.dumps(line, option=options).decode())
+        entry = {"time": datetime.now(UTC), "level": level, "event": event, **facts}
+        line = orjson.dumps(entry, option=orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE).decode()
+    with suppress(OSError):  # a full disk or a closed pipe must not cost a move its answer
+        sys.stderr.write(line)
 
 
 def redact(text: str) -> str:

@@ -3,6 +3,7 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -44,6 +45,14 @@ def test_a_terminal_gets_plain_text(monkeypatch, capsys):
     monkeypatch.setattr(logs, "_on_terminal", lambda: True)
     logs.log("info", "request", route=TURN, status=200)
     assert capsys.readouterr().err.endswith(f" request route={TURN} status=200\n")
+
+
+def test_a_log_that_cannot_be_written_fails_no_request(api, monkeypatch):
+    def write(_):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("sys.stderr", SimpleNamespace(write=write, isatty=bool))
+    assert api.turn(api.deal()).status_code == 200
 
 
 def test_metrics_and_the_rate_limit_span_workers_living_and_dead(own_redis):
