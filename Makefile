@@ -1,4 +1,5 @@
 PYTHON ?= python3
+ARGS :=
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 

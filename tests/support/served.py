@@ -7,8 +7,10 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import requests
 
 COMMAND = [sys.executable, "-m", "clock_solitaire"]
@@ -41,8 +43,9 @@ def succeed(*command, **options):
 
 
 def is_running(pid):
-    state = run("ps", "-o", "stat=", "-p", pid).stdout.strip()
-    return bool(state) and not state.startswith("Z")
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 class Served:
@@ -78,12 +81,10 @@ class Served:
     def events(self):
         return [json.loads(line) for line in self.log().splitlines()]
 
-    def children(self, matching=""):
-        rows = (
-            row.split(None, 2) for row in succeed("ps", "-Awwo", "pid=,ppid=,args=").splitlines()
-        )
-        mine = (row for row in rows if row[1] == str(self.process.pid) and matching in row[2])
-        return [int(row[0]) for row in mine]
+    def children(self, named=""):
+        family = psutil.process_iter(["ppid", "name"])
+        mine = (child for child in family if child.info["ppid"] == self.process.pid)
+        return [child.pid for child in mine if named in child.info["name"]]
 
     def get(self, path, **options):
         return requests.get(self.url + path, timeout=20, **options)
