@@ -3,15 +3,14 @@ import re
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.page import Game, chromium
+from tests.support.page import CHROMIUM, Game
 
 
 @pytest.fixture(scope="module")
 def browser():
-    executable = chromium()
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

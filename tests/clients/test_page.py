@@ -5,8 +5,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import DEALS
-from tests.support.page import LOST, WON
+from tests.support.page import LOST, WON, needs_chromium
 
+pytestmark = needs_chromium
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
 

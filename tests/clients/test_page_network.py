@@ -8,7 +8,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from playwright.sync_api import expect
 
 from tests.support import ROOT
-from tests.support.page import WON, Game
+from tests.support.page import WON, Game, needs_chromium
+
+pytestmark = needs_chromium
 
 
 def test_52_quick_taps_on_a_slow_link_each_move_a_card_at_once(visit):

@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.support.page import LOST, WON
+from tests.support.page import LOST, WON, needs_chromium
 
+pytestmark = needs_chromium
 TODAY = {"Test-Now": "2027-01-05T06:00:00Z"}
 
 

@@ -7,16 +7,17 @@ import pytest
 
 from tests.support import ROOT, program
 from tests.support.docs import blocks
-from tests.support.page import chromium
+from tests.support.page import CHROMIUM, needs_chromium
 from tests.support.served import Served, succeed
 
 pytestmark = pytest.mark.outside
 
 
+@needs_chromium
 def test_the_playwright_recipes(served, tmp_path):
     (tmp_path / "node_modules").symlink_to(ROOT / "node_modules")
     (tmp_path / "app.spec.mjs").write_text("".join(blocks("docs/testing-clients.md", "js")))
-    use = {"baseURL": served.url, "launchOptions": {"executablePath": chromium()}}
+    use = {"baseURL": served.url, "launchOptions": {"executablePath": CHROMIUM}}
     config = json.dumps({"use": use, "expect": {"timeout": 20_000}, "timeout": 90_000})
     (tmp_path / "playwright.config.mjs").write_text(f"export default {config}")
     assert "7 passed" in succeed(ROOT / "node_modules/.bin/playwright", "test", cwd=tmp_path)

@@ -20,7 +20,6 @@ def until(condition, seconds=20):
     return result
 
 
-def program(*names, install):
-    """The first of these on the PATH. Without one the test is skipped, or in CI fails."""
-    found = next(filter(None, map(shutil.which, names)), None)
-    return found or pytest.skip(f"{names[0]} is missing. To install it: {install}")
+def program(name, install):
+    """Its path. Without it the test is skipped, or in CI fails."""
+    return shutil.which(name) or pytest.skip(f"{name} is missing. To install it: {install}")

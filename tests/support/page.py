@@ -1,20 +1,22 @@
 """The web page, as a player works it."""
 
+import shutil
+
+import pytest
 from playwright.sync_api import expect
 
-from . import program, until
+from . import until
 
 WON, LOST = "All 52 cards are face up", "The fourth king came up"
 
-
-def chromium():
-    return program(
-        "chromium-headless-shell",  # the same browser, and lighter
-        "chromium",
-        "chromium-browser",
-        "google-chrome",
-        install="apt-get install chromium, or put Chrome on the PATH as chromium",
-    )
+# The headless shell is the same browser, and lighter.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
+needs_chromium = pytest.mark.skipif(
+    not CHROMIUM,
+    reason="Chromium is missing. To install it: apt-get install chromium, "
+    "or put Chrome on the PATH as chromium",
+)
 
 
 class Game:
