@@ -38,6 +38,7 @@ class Run(NamedTuple):
     rate: float  # of successes, each second
     p50: float  # ms
     p99: float
+    redis_cpu: float  # µs for each success
 
 
 class Rig(ExitStack):
@@ -85,9 +86,15 @@ class Rig(ExitStack):
         script = Path(__file__).with_name("load.lua")
         wrk = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "-s", str(script), url, "--"]
         arguments = [*call[:3], "keyed" if call.keyed else "", str(self.ids_file)]
+        before = self._redis_cpu_seconds()
         output = subprocess.check_output(wrk + arguments, text=True)
+        cpu = self._redis_cpu_seconds() - before
         successes, failures, took, p50, p99 = map(float, output.splitlines()[-1].split())
-        return Run(int(successes), int(failures), successes / took, p50, p99)
+        return Run(int(successes), int(failures), successes / took, p50, p99, cpu * 1e6 / successes)
+
+    def _redis_cpu_seconds(self) -> float:
+        cpu = self.redis.info("cpu")
+        return float(cpu["used_cpu_user"] + cpu["used_cpu_sys"])
 
     def _listening(self, *module: str) -> str:
         process = self.enter_context(self._process([sys.executable, "-m", *module]))

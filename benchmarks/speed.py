@@ -68,8 +68,8 @@ def _answer_size(url: str, call: Call, game_id: str) -> int:
 
 
 def _heading(subject: str, base: str) -> None:
-    print(f"\n| {subject} | Requests/s | p50 ms | p99 ms | {base} | Ratio | Range | Failed |")
-    print("|---" + "|--:" * 7 + "|")
+    columns = ["Requests/s", "p50 ms", "p99 ms", "Redis µs", base, "Ratio", "Range", "Failed"]
+    print(f"\n| {subject} | {' | '.join(columns)} |\n|---{'|--:' * len(columns)}|")
 
 
 def _report(name: str, pairs: list[tuple[Run, Run]]) -> None:
@@ -77,6 +77,7 @@ def _report(name: str, pairs: list[tuple[Run, Run]]) -> None:
     print(
         f"| {name} | {median(run.rate for run in runs):,.0f} "
         f"| {median(run.p50 for run in runs):.1f} | {median(run.p99 for run in runs):.1f} "
+        f"| {median(run.redis_cpu for run in runs):.0f} "
         f"| {median(base.rate for _, base in pairs):,.0f} "
         f"| {median(ratios):.2f} | {min(ratios):.2f} to {max(ratios):.2f} "
         f"| {sum(run.failures + base.failures for run, base in pairs)} |",
