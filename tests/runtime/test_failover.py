@@ -1,7 +1,8 @@
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
+from redis import ResponseError
 
 from clock_solitaire.store.names import GAME, PLAYER, hashed_id, key
 from tests.support import stores, until
@@ -19,14 +20,68 @@ def cluster(tmp_path_factory):
         yield running
 
 
-def test_sentinel_fails_over_in_mid_play(tmp_path):
-    with stores.sentinel(tmp_path) as group:
-        views = lambda: (each.client.sentinel_master("games") for each in group.sentinels)  # noqa: E731
-        until(lambda: all(v["num-slaves"] == v["num-other-sentinels"] == 2 for v in views()))
-        flags = ("--redis-url", group.url, "--wait-replicas", 1, "--test-mode")
-        with Served(*flags) as served, Crowd(served):
-            group.masters[0].kill()
-        assert sorted(replica("ROLE")[0] for replica in group.replicas) == [b"master", b"slave"]
+@pytest.fixture
+def group(tmp_path):
+    """A master, two replicas and three sentinels that know them all."""
+
+    def knows_all(sentinel):
+        view = sentinel.client.sentinel_master("games")
+        return view["num-slaves"] == view["num-other-sentinels"] == 2
+
+    with stores.sentinel(tmp_path) as running:
+        until(lambda: all(map(knows_all, running.sentinels)))
+        yield running
+
+
+def test_sentinel_fails_over_in_mid_play(group):
+    flags = ("--redis-url", group.url, "--wait-replicas", 1, "--test-mode")
+    with Served(*flags) as served, Crowd(served):
+        group.masters[0].kill()
+    assert sorted(replica("ROLE")[0] for replica in group.replicas) == [b"master", b"slave"]
+
+
+def fail_over_as_planned(group):
+    """Through the sentinel that the URL names last. Returns the new master, once it is named."""
+
+    def begin():
+        with suppress(ResponseError):  # it has yet to hear enough from the replicas
+            return sentinel("SENTINEL", "FAILOVER", "games")
+
+    def promoted():
+        _, port = sentinel("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "games")
+        return next((replica for replica in group.replicas if replica.port == int(port)), None)
+
+    sentinel = group.sentinels[-1]
+    until(begin)
+    return until(promoted)
+
+
+def test_a_planned_failover_loses_nothing_that_a_replica_had_confirmed(group):
+    flags = ("--redis-url", group.url, "--wait-replicas", 1, "--test-mode")
+    with Served(*flags) as served, Crowd(served) as crowd:
+        new_master = fail_over_as_planned(group)
+        crowd.await_progress()
+    assert all(new_master("EXISTS", key(GAME, game_id)) for game_id in crowd.games)
+
+
+def test_workers_leave_the_old_master_while_it_still_takes_writes(group):
+    def lands_on_the_new_master():
+        dealt = served.post("/v1/games")
+        return dealt.ok and new_master("EXISTS", key(GAME, dealt.json()["id"]))
+
+    with Served("--redis-url", group.url, "--workers", 1, "--rate-limit", 0) as served:
+        served.deal()
+        new_master = fail_over_as_planned(group)
+        until(lands_on_the_new_master)
+        assert group.masters[0]("ROLE")[0] == b"master"
+
+
+@pytest.mark.parametrize("frozen", [1, 3])
+def test_games_play_on_while_sentinels_are_frozen(group, frozen):
+    flags = ("--redis-url", group.url, "--wait-replicas", 1, "--test-mode")
+    with Served(*flags, "--workers", 1) as served, Crowd(served):
+        for sentinel in group.sentinels[:frozen]:
+            sentinel.process.send_signal(signal.SIGSTOP)
 
 
 def test_neither_a_change_nor_its_replay_is_acknowledged_before_a_replica_has_it(tmp_path):
@@ -116,6 +171,40 @@ def test_a_clusters_master_fails_over_in_mid_play(tmp_path):
             first.kill()
             until(lambda: b"master" in [replica("ROLE")[0] for replica in replicas[:2]])
             until(lambda: all(served.post("/v1/games").ok for _ in range(30)))
+
+
+def test_a_master_that_fails_and_is_master_again_needs_one_connection(tmp_path):
+    def all_masters_deal():
+        return all(served.post("/v1/games").ok for _ in range(30))
+
+    def others_know_of_a_replica():
+        return all(b" slave " in node("CLUSTER", "NODES") for node in others)
+
+    def connections_made():
+        return first("INFO", "stats")["total_connections_received"]
+
+    quick = "cluster-node-timeout 2000"
+    with stores.cluster(tmp_path, quick) as cluster, ExitStack() as stack:
+        first, *others = cluster.masters
+        replica = add_replica(tmp_path, first, quick)
+        stack.callback(replica.kill)
+        until(others_know_of_a_replica)
+        until(lambda: replica("INFO")["master_link_status"] == "up")
+        flags = ("--redis-url", cluster.url, "--workers", 1, "--rate-limit", 0)
+        served = stack.enter_context(Served(*flags))
+        until(all_masters_deal)
+        first.kill()
+        until(lambda: replica("ROLE")[0] == b"master")
+        until(all_masters_deal)
+        first.start()
+        until(lambda: first("INFO").get("master_link_status") == "up")
+        until(others_know_of_a_replica)
+        first("CLUSTER", "FAILOVER")
+        until(lambda: replica("INFO").get("master_link_status") == "up")
+        until(all_masters_deal)
+        before = connections_made()
+        assert all_masters_deal()
+        assert connections_made() == before
 
 
 def test_an_address_that_comes_to_lead_to_a_new_master(tmp_path):

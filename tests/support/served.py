@@ -15,6 +15,8 @@ import requests
 
 from clock_solitaire.testing.remote import Scenario
 
+from . import until
+
 COMMAND = [sys.executable, "-m", "clock_solitaire"]
 
 
@@ -89,6 +91,25 @@ class Served:
         mine = (child for child in family if child.info["ppid"] == self.process.pid)
         return [child.pid for child in mine if named in child.info["name"]]
 
+    def workers(self, count=2):
+        """Their process ids, once there are that many."""
+
+        def all_there():
+            found = [pid for pid in self.children() if pid not in self.children("-server")]
+            return len(found) == count and found
+
+        return until(all_there)
+
+    def descendant(self, name):
+        """The eldest with this name."""
+        family = psutil.Process(self.process.pid).children(recursive=True)
+        return next(member for member in family if member.name() == name)
+
+    def connections(self):
+        """Those to clients, which the workers hold open."""
+        sockets = (s for pid in self.children() for s in psutil.Process(pid).net_connections("tcp"))
+        return [each for each in sockets if each.raddr and each.laddr.port == self.port]
+
     def get(self, path, **options):
         return requests.get(self.url + path, timeout=20, **options)
 
@@ -96,7 +117,9 @@ class Served:
         return requests.post(self.url + path, timeout=20, **options)
 
     def deal(self, **body):
-        return self.post("/v1/games", json=body).headers["Location"]
+        dealt = self.post("/v1/games", json=body)
+        assert dealt.status_code == 201, self.log()[-2000:]
+        return dealt.headers["Location"]
 
     def scenario(self, **fields):
         return Scenario(self.url, **fields)

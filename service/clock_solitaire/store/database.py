@@ -8,9 +8,9 @@ from hashlib import sha1
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import gevent
 from redis.exceptions import NoScriptError, RedisClusterException, RedisError, ResponseError
 
+from ..greenlets import deadline
 from . import names
 from .errors import UnavailableError, UnreadableError
 from .redis.memory import FULL_FROM, would_evict
@@ -100,13 +100,13 @@ class Database:
 @contextmanager
 def _in_time() -> Iterator[None]:
     try:
-        with gevent.Timeout(_DEADLINE_SECONDS):
+        with deadline(_DEADLINE_SECONDS):
             yield
     except (RedisError, RedisClusterException) as error:
         if str(error).startswith(("WRONGTYPE", "UNREADABLE")):
             raise UnreadableError from error
         raise UnavailableError(f"{type(error).__name__}: {error}") from error
-    except gevent.Timeout:
+    except TimeoutError:
         raise UnavailableError("Redis did not answer in time") from None
 
 

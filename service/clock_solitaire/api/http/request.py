@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import flask
-import gevent
 import orjson
 from werkzeug.utils import cached_property
 
+from ...greenlets import deadline
 from ...store.apps import App
 from ...store.games import Attempt, Outcome
 from .problems import ProblemError, invalid_request
@@ -84,7 +84,7 @@ class Request(flask.Request):
         if length and length > MAX_BODY_BYTES:
             raise ProblemError("body_too_large")
         try:
-            with gevent.Timeout(_BODY_SECONDS, TimeoutError):
+            with deadline(_BODY_SECONDS):
                 body = self.stream.read(MAX_BODY_BYTES + 1)
         except TimeoutError:
             raise ProblemError("request_timeout") from None

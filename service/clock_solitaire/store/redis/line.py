@@ -1,78 +1,125 @@
-"""A worker's line to one Redis server. Commands that are waiting for it are sent together.
+"""A worker's line to one Redis server. Commands that are waiting for it are sent as one batch.
 
-So a worker needs one connection however busy it is, and pays for a round trip once a batch.
+So a worker needs one connection however busy it is. A batch is written without waiting for earlier
+ones to be answered, so that a distant Redis costs each command one round trip and no more.
 """
 
-from contextlib import suppress
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import gevent
 import redis
-from gevent.event import AsyncResult
+from gevent.event import AsyncResult, Event
+from gevent.pool import Pool
 
+from ...greenlets import deadline, under_gevent
+from .batch import BATCH_SECONDS, Batch
 from .memory import MemoryWatch
+from .sentinels import MasterPool
+from .wire import Command, Wire
 
-Command = tuple[str | bytes | int, ...]
-Calls = dict["AsyncResult[Any]", tuple[Command, ...]]  # where each reply goes, and what is asked
+Calls = dict["AsyncResult[Any]", Sequence[Command]]  # where each reply goes, and what is asked
 
-_REPLICA_WAIT_MS = 700
-_GATHER_SECONDS = 0.02
+_MOST_IN_FLIGHT = 32
 
 
 class Line:
     def __init__(self, server: redis.Redis, wait_replicas: int, memory: MemoryWatch) -> None:
-        self._server, self._wait_replicas, self.memory = server, wait_replicas, memory
-        self._waiting: dict[object, Calls] = {}  # by event loop, since each thread has its own
+        self.server = server
+        self.memory = memory
+        self._wait_replicas = wait_replicas
+        self._waiting: Calls = {}
+        self._is_sending = False
+        self._wire: Wire | None = None
+        self._latest_read: Event | None = None  # set once the latest batch on that wire is read
 
     def send(self, *commands: Command) -> Any:
-        """Send them once, in a row, and return the last one's reply. Raises RedisError."""
-        if (loop := gevent.get_hub()) not in self._waiting:
-            self._waiting[loop] = {}
-            gevent.spawn(self._send_waiting, loop)
+        """Send them once, in a row, and return the last one's reply. Raises as Batch does."""
+        reply = self._send_with_others(commands) if under_gevent() else self._send_alone(commands)
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def _send_alone(self, commands: Sequence[Command]) -> Any:
+        self._follow_sentinels()
+        batch = Batch(Wire(self.server), commands, self._wait_replicas, self.memory)
+        batch.read()
+        return batch.replies()[-1]
+
+    def _send_with_others(self, commands: Sequence[Command]) -> Any:
         reply: AsyncResult[Any] = AsyncResult()
-        calls = self._waiting[loop]
-        calls[reply] = commands
+        self._waiting[reply] = commands
+        if not self._is_sending:
+            self._is_sending = True
+            gevent.spawn(self._send_waiting)  # it starts once the other ready requests have run
         try:
-            if isinstance(value := reply.get(), Exception):
-                raise value
-            return value
+            return reply.get()
         finally:
-            calls.pop(reply)  # so that what its caller has given up on is not sent later
+            self._waiting.pop(reply, None)  # so that what its caller has given up on is not sent
 
-    def _send_waiting(self, loop: object) -> None:
-        while self._waiting[loop]:
-            with suppress(TimeoutError), gevent.Timeout(_GATHER_SECONDS, TimeoutError):
-                gevent.idle()  # a worker that still has requests to run may as well let them join
-            batch, self._waiting[loop] = dict(self._waiting[loop]), {}
-            commands = [command for each in batch.values() for command in each]
-            try:
-                replies = self._exchange(commands)
-            except Exception as error:  # which is for the callers to raise
-                replies = [error] * len(commands)
-            last = -1
-            for reply, asked in batch.items():
-                last += len(asked)
-                reply.set(replies[last])
-        del self._waiting[loop]
+    @cached_property
+    def _readers(self) -> Pool:
+        # A wire that always has a batch in flight would keep a lone connection from other lines.
+        is_shared = self.server.connection_pool.max_connections == 1
+        return Pool(1 if is_shared else _MOST_IN_FLIGHT)
 
-    def _exchange(self, commands: list[Command]) -> list[Any]:
-        pipeline, look = self._server.pipeline(transaction=False), self.memory.is_due()
-        for command in commands:
-            pipeline.execute_command(*command)
-        if self._wait_replicas:  # WAIT speaks for the writes of its own connection alone
-            pipeline.wait(self._wait_replicas, _REPLICA_WAIT_MS)
-        if look:
-            pipeline.info("memory", "stats")
-        replies = pipeline.execute(raise_on_error=False)
+    def _send_waiting(self) -> None:
+        while self._waiting:
+            self._readers.wait_available()
+            self._send_batch()
+        self._is_sending = False
 
-        if look:
-            self.memory.note(replies.pop())
-        confirmed = replies.pop() if self._wait_replicas else 0
-        unconfirmed = not isinstance(confirmed, int) or confirmed < self._wait_replicas
-        if unconfirmed or any(isinstance(reply, redis.ReadOnlyError) for reply in replies):
-            # It may be a deposed master, whose address will lead to the new one next time.
-            self._server.connection_pool.disconnect(inuse_connections=False)
-        if unconfirmed:
-            doubt = redis.ConnectionError("too few replicas confirmed the change")
-            return [reply if isinstance(reply, Exception) else doubt for reply in replies]
-        return replies
+    def _send_batch(self) -> None:
+        calls: Calls = {}
+        try:
+            with deadline(BATCH_SECONDS):
+                wire = self._open_wire()
+                calls = self._take_waiting()
+                commands = [command for asked in calls.values() for command in asked]
+                batch = Batch(wire, commands, self._wait_replicas, self.memory)
+        except Exception as error:  # which is for the callers to raise
+            _fail(calls or self._take_waiting(), error)
+            return
+        earlier_read = self._latest_read
+        self._latest_read = Event()
+        self._readers.spawn(_answer, calls, batch, earlier_read, self._latest_read)
+
+    def _open_wire(self) -> Wire:
+        self._follow_sentinels()
+        if not (self._wire and self._wire.can_take_more()):
+            self._wire = Wire(self.server)
+            self._latest_read = None
+        return self._wire
+
+    def _take_waiting(self) -> Calls:
+        calls = self._waiting
+        self._waiting = {}
+        return calls
+
+    def _follow_sentinels(self) -> None:
+        if isinstance(self.server.connection_pool, MasterPool):
+            self.server.connection_pool.follow()
+
+
+def _answer(calls: Calls, batch: Batch, earlier_read: Event | None, this_read: Event) -> None:
+    if earlier_read:
+        earlier_read.wait()
+    try:
+        try:
+            batch.read()
+        finally:
+            this_read.set()
+        replies = batch.replies()
+    except Exception as error:
+        _fail(calls, error)
+        return
+    answered = 0
+    for reply, asked in calls.items():
+        answered += len(asked)
+        reply.set(replies[answered - 1])
+
+
+def _fail(calls: Calls, error: Exception) -> None:
+    for reply in calls:
+        reply.set(error)

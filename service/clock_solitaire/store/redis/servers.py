@@ -9,9 +9,10 @@ import redis
 from redis.cluster import ClusterNode, RedisCluster
 from redis.exceptions import AskError, MovedError, SlotNotCoveredError, TryAgainError
 
-from .line import Command, Line
+from .line import Line
 from .memory import MemoryWatch
 from .urls import Client
+from .wire import Command
 
 _MOST_REDIRECTS = 10
 
@@ -53,7 +54,9 @@ class Servers:
                 cluster.nodes_manager.move_slot(moved)
                 node, asking = cluster.get_node_from_key(key), []
             except AskError as ask:  # its slot is moving, and this key has gone ahead
-                node, asking = ClusterNode(ask.host or node.host, ask.port), [("ASKING",)]
+                host = ask.host or node.host
+                node = cluster.get_node(host, ask.port) or ClusterNode(host, ask.port)
+                asking = [("ASKING",)]
             except TryAgainError:
                 time.sleep(0.05)
                 node, asking = cluster.get_node_from_key(key), []
@@ -85,10 +88,13 @@ class Servers:
     def _line(self, node: ClusterNode | None, wait_replicas: int) -> Line:
         """Reads have a line of their own if writes must wait for replicas."""
         name = node.name if node else "master"
-        if (name, wait_replicas) not in self._lines:
-            memory = MemoryWatch(partial(self._on_evictions, name))
-            self._lines[name, wait_replicas] = Line(self._server(node), wait_replicas, memory)
-        return self._lines[name, wait_replicas]
+        server = self._server(node)
+        line = self._lines.get((name, wait_replicas))
+        # A node that has left a Cluster and come back has a new pool. The old keeps no connection.
+        if line is None or line.server is not server:
+            line = Line(server, wait_replicas, MemoryWatch(partial(self._on_evictions, name)))
+            self._lines[name, wait_replicas] = line
+        return line
 
     def _server(self, node: ClusterNode | None) -> redis.Redis:
         if self._cluster and node:

@@ -12,7 +12,8 @@ from redis.backoff import NoBackoff
 from redis.cluster import ClusterNode, RedisCluster
 from redis.connection import parse_url
 from redis.retry import Retry
-from redis.sentinel import Sentinel, SentinelConnectionPool
+
+from .sentinels import MasterPool, Sentinels
 
 Client = redis.Redis | RedisCluster
 Options = dict[str, Any]
@@ -34,10 +35,6 @@ _BROKEN_LOGIN = re.compile(r"(?!unix)[^/]*//[^?]*([/#\[\]][^?]*|\?(?!\w+=).*)@")
 
 class PasswordError(ValueError):
     """Part of the password would be taken for the host, and so be dialled or printed."""
-
-
-class _BlockingSentinelPool(SentinelConnectionPool, redis.BlockingConnectionPool):
-    """Waits for a free connection, where Sentinel's own pool would raise."""
 
 
 def connector(url: str) -> Callable[[], Client]:
@@ -86,11 +83,9 @@ def _sentinel(
     addresses: list[tuple[str, int]], asking: Options, name: str, options: Options
 ) -> Client:
     # Short timeouts, so that a frozen sentinel leaves time to ask the next.
-    asking = asking | {"socket_timeout": 0.3, "socket_connect_timeout": 0.3}
-    sentinels = Sentinel(addresses, sentinel_kwargs=asking)
-    master: Client = sentinels.master_for(
-        name, connection_pool_class=_BlockingSentinelPool, **options
-    )
+    asking = asking | {"socket_timeout": 0.3, "socket_connect_timeout": 0.3, "protocol": 2}
+    sentinels = Sentinels(addresses, asking)
+    master: Client = sentinels.master_for(name, connection_pool_class=MasterPool, **options)
     return master
 
 

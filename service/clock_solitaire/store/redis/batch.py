@@ -1,0 +1,64 @@
+"""Commands that go to a server together, and whether their replies can be passed on as true."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import redis
+
+from ...greenlets import deadline
+from .memory import MemoryWatch
+from .sentinels import MasterPool
+from .wire import Command, Wire
+
+BATCH_SECONDS = 1.2  # a socket's own timeout is for each read, so a reply could drip for ever
+_REPLICA_WAIT_MS = 700
+
+
+class Batch:
+    """Making one writes it. Raises RedisError, or TimeoutError."""
+
+    def __init__(
+        self, wire: Wire, commands: Sequence[Command], wait_replicas: int, memory: MemoryWatch
+    ) -> None:
+        self._wire = wire
+        self._commands = list(commands)
+        self._wait_replicas = wait_replicas
+        self._memory = memory
+        self._looks_at_memory = memory.is_due()
+        if wait_replicas:  # WAIT speaks for the writes of its own connection alone
+            self._commands.append(("WAIT", wait_replicas, _REPLICA_WAIT_MS))
+        if self._looks_at_memory:
+            self._commands.append(("INFO", "memory", "stats"))
+        self._due = time.monotonic() + BATCH_SECONDS
+        self._replies: list[Any] = []
+        wire.write(self._commands)
+
+    def read(self) -> None:
+        with deadline(max(0, self._due - time.monotonic())):
+            self._replies = self._wire.read(self._commands)
+
+    def replies(self) -> list[Any]:
+        """Once it is read: a reply or an error for each of the callers' commands."""
+        replies = list(self._replies)
+        if self._looks_at_memory:
+            self._memory.note(replies.pop())
+        doubt = self._doubt(confirmed=replies.pop()) if self._wait_replicas else None
+        if doubt or any(isinstance(reply, redis.ReadOnlyError) for reply in replies):
+            # It may be a deposed master, whose address will lead to the new one next time.
+            self._wire.pool.update_active_connections_for_reconnect()
+            self._wire.pool.disconnect(inuse_connections=False)
+        if doubt:
+            return [reply if isinstance(reply, Exception) else doubt for reply in replies]
+        return replies
+
+    def _doubt(self, confirmed: int | Exception) -> Exception | None:
+        if isinstance(confirmed, Exception) or confirmed < self._wait_replicas:
+            return redis.ConnectionError("too few replicas confirmed the change")
+        # In a planned failover, the replicas that are not promoted go on confirming for a while.
+        pool = self._wire.pool
+        if isinstance(pool, MasterPool):
+            with deadline(BATCH_SECONDS):
+                if not pool.is_still_master(self._wire.address):
+                    return redis.ConnectionError("the master was being replaced")
+        return None

@@ -1,0 +1,63 @@
+"""A real worker's one connection to Redis, when Redis is far or slow."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from clock_solitaire.store.names import GAME, key
+from tests.support import until
+from tests.support.api import id_of
+from tests.support.proxy import LossyProxy
+from tests.support.served import Served
+from tests.support.stores import LOGIN
+
+
+@pytest.fixture
+def proxy(own_redis):
+    with LossyProxy(own_redis.port) as running:
+        yield running
+
+
+@pytest.fixture
+def served(proxy):
+    with Served("--redis-url", f"redis://{LOGIN}127.0.0.1:{proxy.port}", "--workers", 1) as running:
+        running.post(f"{running.deal()}/turn")  # Redis now has the scripts
+        yield running
+
+
+def test_a_connection_that_drips_is_replaced(served, proxy):
+    game = served.deal()
+    proxy.lose_next = "drip by drip"
+    assert served.post(f"{game}/turn").status_code == 503
+    assert served.post(f"{game}/turn").json()["version"] == 2
+
+
+def test_a_turn_does_not_wait_for_the_reply_to_another(served, proxy, own_redis):
+    games = [served.deal() for _ in range(3)]
+    connections = proxy.connections
+    proxy.holds_replies = True
+    with ThreadPoolExecutor() as pool:
+        turns = []
+        for game in games:
+            name = key(GAME, id_of(game))
+            before = own_redis("GET", name)
+            turns.append(pool.submit(served.post, f"{game}/turn"))
+            until(lambda name=name, before=before: own_redis("GET", name) != before)
+        proxy.holds_replies = False
+    assert [turn.result().json().get("id") for turn in turns] == list(map(id_of, games))
+    assert proxy.connections == connections
+
+
+def test_no_caller_gets_the_reply_to_another_when_connections_break(served, proxy):
+    def is_own_or_refused(number):
+        if number % 20 == 0:
+            proxy.lose_next = "by hanging up"
+        game = games[number % len(games)]
+        answer = served.post(f"{game}/turn")
+        return answer.status_code == 503 or answer.json()["id"] == id_of(game)
+
+    games = [served.deal(mode="winnable") for _ in range(16)]
+    connections = proxy.connections
+    with ThreadPoolExecutor(16) as pool:
+        assert all(pool.map(is_own_or_refused, range(320)))
+    assert proxy.connections > connections
