@@ -85,3 +85,28 @@ def test_a_bad_deal_is_refused_with_its_cure(api, body, field, words):
     assert error["field"] == field
     assert words in error["detail"]
     assert words in response.json["detail"]
+
+
+@pytest.mark.parametrize("stem", ["", "long" * 40, "\x01" * 25, "🂡" * 12])
+def test_many_unknown_fields_get_a_small_answer_that_names_the_first_20(api, stem):
+    count = 90 if stem else 1300
+    answer = api.post("/v1/games", json={f"{number:04}{stem}": 1 for number in range(count)})
+    assert [int(error["field"][:4]) for error in answer.json["errors"]] == list(range(20))
+    assert answer.json["detail"].endswith(f"And {count - 20} more.")
+    assert len(answer.data) < 8192
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/v1/games", {"x" * 16_000: 1}),
+        ("/v1/games", {"deck": [1] * 5000}),
+        ("/v1/games", {"deck": ["🂡" * 30] * 20, **{f"{n}{'x' * 99}": 1 for n in range(19)}}),
+        ("/v1/games/any/turn", {"guess_each": [-1] * 4000}),
+        ("/test/scenarios", {"faults": [{"operation": 0, "fault": 0}] * 500}),
+    ],
+)
+def test_no_refusal_is_large(api, path, body):
+    answer = api.post(path, json=body)
+    assert answer.status_code == 422
+    assert len(answer.data) < 8192

@@ -1,6 +1,7 @@
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from io import BytesIO
+from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 from xml.etree import ElementTree
 
@@ -11,7 +12,9 @@ from PIL import Image
 
 from clock_solitaire.api import sharing
 from clock_solitaire.engine.cards import PACK
-from tests.support import DEALS
+from clock_solitaire.pictures import drawing
+from clock_solitaire.pictures.easel import MOST_WAITING, Easel
+from tests.support import DEALS, until
 from tests.support.api import at, id_of, problem
 
 
@@ -88,20 +91,62 @@ def test_a_path_that_was_shared_keeps_working(api):
     assert share(api, game)["picture"] == "/pictures/tables/33e8867ab4d0056ae49ab.png"
 
 
-def test_pictures_that_cannot_wait_are_refused_and_the_refusal_is_not_cached(api, monkeypatch):
-    monkeypatch.setattr(sharing, "_places_in_queue", places := threading.Semaphore(1))
-    path = share(api, api.deal())["picture"]
-    assert [api.get(path).status_code for _ in "ab"] == [200, 200]
-    with places:
-        refused = api.get(path)
+@pytest.fixture
+def stalled_painter(monkeypatch):
+    """Pictures are drawn only while `may_draw` is set, and each is listed in `drawn`."""
+
+    def draw(table):
+        painter.may_draw.wait(20)
+        painter.drawn.append(table)
+        return b"a picture"
+
+    painter = SimpleNamespace(may_draw=threading.Event(), drawn=[])
+    monkeypatch.setattr(drawing, "draw", draw)
+    monkeypatch.setattr(sharing, "_easel", lambda easel=Easel(): easel)  # noqa: B008
+    yield painter
+    painter.may_draw.set()
+
+
+def new_picture(api, count):
+    game = api.deal(mode="winnable")
+    api.turn(game, count=count)
+    return share(api, game)["picture"]
+
+
+def test_a_full_queue_refuses_only_pictures_that_are_new(api, stalled_painter):
+    drawn, *new = (new_picture(api, count) for count in range(1, MOST_WAITING + 3))
+    stalled_painter.may_draw.set()
+    api.get(drawn)
+    stalled_painter.may_draw.clear()
+    with ThreadPoolExecutor(len(new)) as pool:
+        asked = [pool.submit(api.get, path) for path in new]
+        refused = next(as_completed(asked)).result()
+        assert api.get(drawn).status_code == 200
+        stalled_painter.may_draw.set()
     assert problem(refused) == (429, "rate_limited")
-    assert (refused.headers["Cache-Control"], refused.headers["Retry-After"]) == ("no-store", "1")
+    assert refused.headers["Cache-Control"] == "no-store"
+    assert refused.headers["Retry-After"] == "1"
+    assert [each.result().status_code for each in asked].count(200) == MOST_WAITING
 
 
-def test_a_real_worker_draws_pictures_that_are_asked_for_at_once(served):
-    paths = [served.get(f"{served.deal()}/share").json()["picture"]] * 8
-    with ThreadPoolExecutor(8) as pool:
-        assert {answer.status_code for answer in pool.map(served.get, paths)} == {200}
+def test_a_picture_that_many_ask_for_is_drawn_once(api, stalled_painter):
+    path = new_picture(api, count=5)
+    with ThreadPoolExecutor(30) as pool:
+        asked = [pool.submit(api.get, path) for _ in range(30)]
+        until(lambda: all(each.running() for each in asked))
+        stalled_painter.may_draw.set()
+    assert {each.result().status_code for each in asked} == {200}
+    assert len(stalled_painter.drawn) == 1
+
+
+def test_a_real_worker_gives_one_picture_to_100_people_at_once(served):
+    game = served.deal(mode="winnable")
+    served.post(f"{game}/turn", json={"count": 40})
+    path = served.get(f"{game}/share").json()["picture"]
+    people = [served.connect() for _ in range(100)]
+    for person in people:
+        person.sendall(f"GET {path} HTTP/1.1\r\nHost: a\r\n\r\n".encode())
+    assert {person.recv(12) for person in people} == {b"HTTP/1.1 200"}
 
 
 def test_every_card_has_its_own_svg_and_png_with_no_text_for_a_font(api):

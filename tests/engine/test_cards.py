@@ -41,3 +41,8 @@ def test_a_bad_deck_has_each_fault_named():
 def test_a_deck_has_exactly_52_cards(deck, fault):
     with pytest.raises(ValueError, match=fault):
         read_deck(deck)
+
+
+def test_unreadable_cards_past_20_are_counted():
+    with pytest.raises(ValueError, match=r"\(card 20\), and 32 more\. Missing: AC"):
+        read_deck(["?"] * 52)

@@ -53,7 +53,8 @@ def test_the_page_the_api_and_the_docs_work_behind_nginx(site):
         picture = page.request.get(f"{url}{game.path}/share").json()["picture"]
         assert page.request.get(url.removesuffix("/games/clock") + picture).ok
 
-        assert page.request.get(f"{url}/metrics").status == 404
+        for path in ("/metrics", "//metrics", "/games/clock/metrics", "/games/clock//metrics/"):
+            assert page.request.get(url + path).status == 404
 
         page.goto(f"{url}/docs")
         page.get_by_text("Describe a daily", exact=True).click()

@@ -30,7 +30,7 @@ class ProblemSchema(Reply):
     status = always(Integer, "The HTTP status.")
     detail = always(String, "The cause and the cure, for a developer to read.")
     code = always(String, "Stable: branch on this. More may be added.")
-    errors = sometimes(List, "With `invalid_request`: each fault found.", Nested(FieldErrorSchema))
+    errors = sometimes(List, "With `invalid_request`: up to 20 faults.", Nested(FieldErrorSchema))
     game = Nested(GameSchema)
 
 

@@ -1,17 +1,17 @@
 """Sharing a game: the words to paste, and the paths that serve its pictures."""
 
+from functools import cache
 from urllib.parse import urlencode
 
 import flask
-import gevent
 from flask import Response, abort
-from gevent.lock import Semaphore
 from marshmallow.fields import String
 
 from ..engine import deals
 from ..engine.cards import HOME
 from ..engine.game import Game
-from ..pictures import cards, drawing, words
+from ..pictures import cards, words
+from ..pictures.easel import BusyError, Easel
 from ..pictures.table import Table
 from .http.context import current_app, request
 from .http.files import A_DAY, FOR_EVER, send
@@ -26,7 +26,7 @@ pictures = flask.Blueprint("pictures", __name__, url_prefix="/pictures")
 _KINDS = {"random": "classic shuffle", "winnable": "winnable deal"}
 _SQUARES_A_ROW = 13
 _TOO_MANY = "Too many pictures are waiting to be drawn. Wait for Retry-After seconds."
-_places_in_queue, _easel = Semaphore(12), Semaphore(1)
+_easel = cache(Easel)  # made by the first request, by when gevent has patched what it will
 
 
 class ShareSchema(Reply):
@@ -98,13 +98,10 @@ def get_share(game_id: str) -> Response:
 @pictures.get("/tables/<code>.png")
 def table_picture(code: str) -> Response:
     table = Table.from_code(code) or abort(404)
-    if not _places_in_queue.acquire(blocking=False):
-        raise ProblemError("rate_limited", _TOO_MANY)
     try:
-        with _easel:  # one at a time, and on a real thread, so that moves go on meanwhile
-            png = gevent.get_hub().threadpool.apply(drawing.draw, (table,))
-    finally:
-        _places_in_queue.release()
+        png = _easel().picture_of(table)
+    except BusyError:
+        raise ProblemError("rate_limited", _TOO_MANY) from None
     return send(png, "image/png", FOR_EVER)
 
 

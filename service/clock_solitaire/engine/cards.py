@@ -13,6 +13,7 @@ HOME = {card: index // 4 + 1 for index, card in enumerate(PACK)}
 PILES = range(1, 14)
 CENTRE = 13
 
+_MOST_NAMED = 20
 _SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0e\ufe0f")
 _TYPED_CARD = re.compile(
     "(?:(?P<ten>1?0)|(?P<rank>[A2-9TJQK]))(?P<suit>[CDHS]|[♣♦♥♠♧♢♡♤][\ufe0e\ufe0f]?)",
@@ -30,15 +31,18 @@ def read_card(typed: object) -> Card | None:
 
 
 def read_deck(typed: Sequence[object]) -> Cards:
-    """Read 52 cards. Raises ValueError naming each unreadable, repeated and missing one."""
+    """Read 52 cards. Raises ValueError naming the unreadable, repeated and missing ones."""
     cards = [read_card(entry) for entry in typed]
     seen = Counter(cards)
+    unreadable = [
+        f"{reprlib.repr(entry):.30} (card {place})"
+        for place, entry in enumerate(typed, 1)
+        if cards[place - 1] is None
+    ]
+    if len(unreadable) > _MOST_NAMED:
+        unreadable[_MOST_NAMED:] = [f"and {len(unreadable) - _MOST_NAMED} more"]
     faults = {
-        "Unreadable": [
-            f"{reprlib.repr(entry):.30} (card {place})"
-            for place, entry in enumerate(typed, 1)
-            if cards[place - 1] is None
-        ],
+        "Unreadable": unreadable,
         "Repeated": [card for card in PACK if seen[card] > 1],
         "Missing": [card for card in PACK if seen[card] == 0],
     }

@@ -4,7 +4,7 @@ resvg draws well, but slowly and without letting other threads run. So it draws 
 once, and Pillow pastes the pieces together. Each cache here holds a fixed set of pieces.
 """
 
-from functools import cache, lru_cache
+from functools import cache
 from io import BytesIO
 from math import cos, pi, sin
 
@@ -26,7 +26,6 @@ _FELT, _BRASS, _GOLD, _CREAM = "#0f2f25", "#c9a24b", "#ffd469", "#f6efdc"
 _PLATES = {"playing": "#17503f", "won": "#f3c855", "lost": "#6b1a26"}
 
 
-@lru_cache(maxsize=64)
 def draw(table: Table) -> bytes:
     picture = _background(table.status).copy()
     if table.status == "playing" and table.current_pile != CENTRE:

@@ -14,6 +14,7 @@ from ...metrics import LOG_LINES_DROPPED, count_request
 from .headers import CACHE_CONTROL, REQUEST_ID
 
 Headers = list[tuple[str, str]]
+CAME_WITH_PREFIX = "clock.came_with_prefix"  # in the environ
 
 
 def install(app: Flask, spec: APISpec, origins: frozenset[str], base_path: str) -> None:
@@ -24,6 +25,7 @@ def install(app: Flask, spec: APISpec, origins: frozenset[str], base_path: str) 
 
     def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         began = perf_counter()
+        environ["PATH_INFO"] = _with_one_slash_first(environ["PATH_INFO"])
         if base_path:
             mount(environ, base_path)
         method = environ["REQUEST_METHOD"] if environ["REQUEST_METHOD"] in methods else "OTHER"
@@ -54,7 +56,13 @@ def mount(environ: WSGIEnvironment, prefix: str) -> None:
     """Put the service under a prefix, which a proxy may or may not have taken off the path."""
     environ["SCRIPT_NAME"] = environ.get("SCRIPT_NAME", "").removesuffix(prefix) + prefix
     if f"{environ['PATH_INFO']}/".startswith(f"{prefix}/"):
-        environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(prefix) or "/"
+        environ["PATH_INFO"] = _with_one_slash_first(environ["PATH_INFO"].removeprefix(prefix))
+        environ[CAME_WITH_PREFIX] = True
+
+
+def _with_one_slash_first(path: str) -> str:
+    """The router reads //v1 as /v1, so all that looks at a path before it must do the same."""
+    return "/" + path.lstrip("/")
 
 
 def _cors(spec: APISpec, methods: set[str]) -> tuple[Headers, tuple[str, str]]:

@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import orjson
 from flask import Response
 
 from .headers import AUTHENTICATE, ETAG, RATE_LEFT, RATE_POLICY, RETRY_AFTER, Header
 from .replies import respond
 
 MEDIA_TYPE = "application/problem+json"
+_MOST_FAULTS = 20
+# In bytes. Each fault stands twice in an answer, which is to stay under 8 KB.
+_ROOM_FOR_FAULTS = 3900
+_LONGEST_FIELD = 64
+_LONGEST_DETAIL = 1600
 
 
 class Kind(NamedTuple):
@@ -94,9 +100,26 @@ class ProblemError(Exception):
 
 
 def invalid_request(errors: list[tuple[str, str]]) -> ProblemError:
-    """From pairs of a field and what is wrong with it."""
-    return ProblemError(
-        "invalid_request",
-        " ".join(f"{field}: {detail}" for field, detail in errors),
-        errors=[{"field": field, "detail": detail} for field, detail in errors],
-    )
+    """From pairs of a field and what is wrong with it. The answer is small whatever was sent."""
+    named = []
+    room = _ROOM_FOR_FAULTS
+    for field, detail in errors[:_MOST_FAULTS]:
+        fault = {"field": _cut(field, _LONGEST_FIELD), "detail": _cut(detail, _LONGEST_DETAIL)}
+        room -= len(orjson.dumps(fault))
+        if room < 0:
+            break
+        named.append(fault)
+    sentences = [f"{fault['field']}: {fault['detail']}" for fault in named]
+    if len(errors) > len(named):
+        sentences.append(f"And {len(errors) - len(named)} more.")
+    return ProblemError("invalid_request", " ".join(sentences), errors=named)
+
+
+def _cut(text: str, most_bytes: int) -> str:
+    """So that it takes no more room than that in JSON, where a character may take six bytes."""
+    if len(orjson.dumps(text)) <= most_bytes:
+        return text
+    text = text[:most_bytes]
+    while len(orjson.dumps(f"{text}...")) > most_bytes:
+        text = text[:-1]
+    return f"{text}..."
