@@ -1,5 +1,6 @@
 import os
 import re
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 from clock_solitaire import create_app
 from clock_solitaire.cli import main
 from clock_solitaire.config import BadSettingError, read_settings
+from tests.support.served import COMMAND, Served, run
 
 
 def test_simulate_sets_real_shuffles_beside_the_odds():
@@ -100,3 +102,32 @@ def test_the_factory_needs_a_url_and_starts_nothing(monkeypatch, store):
         create_app()
     monkeypatch.setenv("REDIS_URL", store.url)
     assert create_app().test_client().get("/readyz").status_code == 200
+
+
+@pytest.mark.parametrize("blank", ["", " "])
+def test_an_empty_variable_is_unset(store, blank):
+    with Served("--redis-url", store.url, WEB_CONCURRENCY=blank) as served:
+        assert served.get("/readyz").ok
+
+
+def test_a_word_for_the_number_of_workers_gets_one_line():
+    result = run(*COMMAND, "serve", WEB_CONCURRENCY="auto")
+    [line] = result.stderr.splitlines()
+    assert line == "Error: WEB_CONCURRENCY must be a whole number from 1 to 256, not 'auto'."
+
+
+# As far as it can be imitated: the name of the platform, and the modules that it lacks.
+ON_WINDOWS = """
+import sys
+sys.modules.update(dict.fromkeys(["fcntl", "grp", "pwd", "resource", "termios"]))
+from clock_solitaire.cli import main
+sys.platform = "win32"
+main()
+"""
+
+
+@pytest.mark.parametrize("words", ["serve", "keys list", "backup file", "restore file"])
+def test_windows_gets_one_line_with_the_cure(words):
+    result = run(sys.executable, "-c", ON_WINDOWS, *words.split())
+    [line] = result.stderr.splitlines()
+    assert "WSL" in line

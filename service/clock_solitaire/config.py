@@ -212,7 +212,7 @@ def read_settings(
         source, text = flag_for(setting.name), (flags or {}).get(setting.name)
         if text is None:
             source = setting.metadata["variable"]
-            text = os.environ.get(source) or None
+            text = os.environ.get(source, "").strip() or None
         if text is not None:
             try:
                 values[setting.name] = setting.metadata["read"](text.strip())

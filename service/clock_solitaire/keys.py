@@ -9,12 +9,12 @@ from typing import Any
 
 import click
 
-from .config import BadSettingError, options_for, read_settings
+from .config import options_for, read_settings
+from .failures import in_one_line
 from .logs import redact
-from .runtime.data_folder import CannotStartError
-from .runtime.startup import visit_store
+from .runtime.visits import visit_store
 from .store.apps import DEFAULT_QUOTA, AppStore
-from .store.errors import UnavailableError, UnreadableError
+from .store.errors import UnreadableError
 
 _STORE_SETTINGS = ("redis_url", "data_dir", "redis_prefix")
 _QUOTA = click.IntRange(0, 10**9)
@@ -25,13 +25,10 @@ class _OneLineErrors(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with in_one_line():
+                return super().invoke(ctx)
         except click.UsageError as error:
             message = redact(error.format_message())
-        except (BadSettingError, CannotStartError) as error:
-            message = str(error)
-        except UnavailableError as error:
-            message = f"Redis cannot be used: {redact(str(error))}"
         except UnreadableError:
             message = "The stored apps are damaged, or were written by a newer release."
         raise click.ClickException(message)

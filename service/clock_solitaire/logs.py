@@ -1,14 +1,10 @@
 """One line for each event on standard error: JSON, or plain text on a terminal."""
 
-import io
 import logging
-import os
 import re
 import sys
 import time
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -37,26 +33,6 @@ def log(level: str, event: str, **facts: object) -> bool:
     except OSError:  # a full disk or a closed pipe must not cost a move its answer
         return False
     return True
-
-
-class _Unbuffered(io.TextIOWrapper):
-    def write(self, text: str) -> int:
-        return os.write(self.fileno(), text.encode(errors="backslashreplace"))
-
-
-@contextmanager
-def never_wait() -> Iterator[None]:
-    """Drop lines, and do not hang, while whatever is meant to read standard error does not."""
-    if _on_terminal():
-        yield
-        return
-    descriptor = sys.stderr.fileno()
-    os.set_blocking(descriptor, False)
-    try:
-        with redirect_stderr(_Unbuffered(io.FileIO(descriptor, "w", closefd=False))):
-            yield
-    finally:
-        os.set_blocking(descriptor, True)
 
 
 def redact(text: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from clock_solitaire.runtime import private_redis
-from clock_solitaire.runtime.data_folder import CannotStartError
+from clock_solitaire.runtime.errors import CannotStartError
 from tests.support import until
 from tests.support.served import COMMAND, Served, is_running, run
 

@@ -2,12 +2,15 @@
 
 import json
 import os
+import pty
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from subprocess import PIPE
 from types import SimpleNamespace
 
+import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -50,20 +53,44 @@ def test_a_long_exception_name_is_kept_and_an_id_is_not():
     assert logs.redact(f"{kept} g:{{5e1}}KqxZxWxmBxtRcxLhVxnYdA") == f"{kept} g:{{5e1}}[hidden]"
 
 
-def test_a_log_that_nobody_reads_is_dropped_and_counted(store):
+@contextmanager
+def logging_to(descriptor, store):
+    """Yields the process and its URL."""
     command = [*COMMAND, "serve", "--redis-url", store.url, "--port", "0", "--workers", "2"]
-    with subprocess.Popen(command, env=environment(), stdout=PIPE, stderr=PIPE, text=True) as serve:
+    options = {"env": environment(), "stdout": PIPE, "stderr": descriptor, "text": True}
+    with subprocess.Popen(command, **options) as serve:
         try:
-            url, session = serve.stdout.readline().split()[-1], requests.Session()
-            assert all(session.get(f"{url}/healthz", timeout=20).ok for _ in range(600))
-            metrics = session.get(f"{url}/metrics").text
-            serve.terminate()
-            assert serve.wait(30) == 0
+            yield serve, serve.stdout.readline().split()[-1]
         finally:
-            serve.kill()
+            serve.send_signal(signal.SIGINT)
+
+
+def ask_many_times(url, times):
+    with requests.Session() as session:
+        return {session.get(f"{url}/healthz", timeout=20).status_code for _ in range(times)}
+
+
+def test_a_log_that_nobody_reads_is_dropped_and_counted(store):
+    with logging_to(PIPE, store) as (serve, url):
+        assert ask_many_times(url, times=1200) == {200}
+        metrics = requests.get(f"{url}/metrics").text
+        serve.terminate()
         written = [json.loads(line) for line in serve.stderr]
-    assert 0 < len(written) < 600
-    assert f"clock_log_lines_dropped_total {600 - len(written)}.0" in metrics
+        assert serve.wait(30) == 0
+    assert 0 < len(written) < 1200
+    assert f"clock_log_lines_dropped_total {1200 - len(written)}.0" in metrics
+
+
+@pytest.mark.parametrize("open_both_ends", [os.pipe, pty.openpty])
+def test_an_unread_log_keeps_its_flags_and_holds_up_nothing(store, open_both_ends):
+    unread, shared = open_both_ends()
+    with logging_to(shared, store) as (serve, url):
+        assert ask_many_times(url, times=900) == {200}
+        assert os.get_blocking(shared)
+        serve.terminate()
+        assert serve.wait(30) == 0
+    os.close(unread)
+    os.close(shared)
 
 
 def test_a_terminal_gets_plain_text(monkeypatch, capsys):

@@ -8,14 +8,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
+from .errors import CannotStartError
+
 _PATIENCE_SECONDS = 30  # longer than a stop can take
 
 # Bytes of the lock file. Workers do not inherit this kind of lock, so it dies with its owner.
 _RUNS_REDIS, _STAYING, _VISITING = range(3)
-
-
-class CannotStartError(Exception):
-    """The message says why, and what to do."""
 
 
 def usual_data_folder() -> Path:

@@ -23,7 +23,7 @@ from ..api.http.request import BODY_READ, MAX_BODY_BYTES
 from ..logs import Handler, log
 
 _LINGER_SECONDS = 2
-_STOP_SIGNALS = {signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
+_HELD_SIGNALS = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
 
 
 class Gunicorn(BaseApplication):
@@ -36,10 +36,13 @@ class Gunicorn(BaseApplication):
     ) -> None:
         host, port = listener.getsockname()[:2]
         self._url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        self._load, self._listener = load, listener
+        self._load = load
         self.each_second: Callable[[], None] = lambda: None
         self.on_stop: Callable[[], None] = lambda: None
+        self.terminal_has_closed: Callable[[], bool] = lambda: False
+        # On SIGHUP gunicorn forgets every setting that is not in here.
         self._options = {
+            "bind": f"fd://{listener.detach()}",
             "workers": workers,
             "worker_class": "clock_solitaire.runtime.worker.Worker",
             "keepalive": keep_alive,
@@ -65,7 +68,6 @@ class Gunicorn(BaseApplication):
         """Run until a signal stops it, and then raise SystemExit."""
         # gevent warns of redis.asyncio, which imports from ssl early but is never used.
         warnings.filterwarnings("ignore", r"(?s)Monkey-patching ssl.*\['redis\.asyncio[^,]*\]")
-        self.cfg.set("bind", f"fd://{self._listener.detach()}")
         master = os.getpid()
         try:
             _Master(self).run()
@@ -75,7 +77,8 @@ class Gunicorn(BaseApplication):
             raise
 
     def _worker_ready(self, worker: Worker) -> None:
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # it is for the master, even if sent to all
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _HELD_SIGNALS)
         # What the start loaded lasts for good, and requests leave few cycles to collect.
         gc.freeze()
         gc.set_threshold(20_000)
@@ -85,8 +88,21 @@ class Gunicorn(BaseApplication):
 
 class _Master(Arbiter):
     app: Gunicorn
+    _got_sighup = False
+
+    def handle_hup(self) -> None:
+        self._got_sighup = True
+        if not self.app.terminal_has_closed():
+            super().handle_hup()
+
+    def handle_usr2(self) -> None:
+        # gunicorn would start a second `serve`, which would choose a port and a store afresh.
+        log("warning", "server", message="SIGUSR2 is ignored. SIGHUP replaces the workers.")
 
     def manage_workers(self) -> None:
+        # Some terminals send the signal first, and close a moment later.
+        if self._got_sighup and self.app.terminal_has_closed():
+            self.handle_term()
         self.app.each_second()
         super().manage_workers()
 
@@ -94,14 +110,14 @@ class _Master(Arbiter):
         # A worker needs a temporary file, and the folder that was found before may have gone.
         tempfile.tempdir = None
         # A new worker would miss a stop sent before it has handlers of its own.
-        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+        signal.pthread_sigmask(signal.SIG_BLOCK, _HELD_SIGNALS)
         try:
             return super().spawn_worker()
         except OSError as error:  # the other workers play on, and this is tried again
             log("error", "server", message=f"Cannot start a worker: {error}")
             return 0
         finally:
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _HELD_SIGNALS)
 
     def stop(self, graceful: bool = True) -> None:
         self.app.on_stop()
@@ -124,8 +140,6 @@ def _after_request(_: Worker, request: Request, environ: dict[str, Any], respons
     if (maybe_huge or stalled) and BODY_READ not in environ:
         request.force_close()  # gunicorn would read the rest of the body, to reuse the connection
         _hang_up(environ["gunicorn.socket"])
-    # gevent switches only to wait, so a client that is always ready would starve the others.
-    time.sleep(0)
 
 
 def _hang_up(client: socket.socket) -> None:

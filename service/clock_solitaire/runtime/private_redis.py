@@ -4,22 +4,33 @@ import fcntl
 import os
 import re
 import shutil
+import signal
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 from ..logs import log, redact
 from ..store.database import Database
 from ..store.errors import UnavailableError
-from .data_folder import CannotStartError, wait_for
+from .data_folder import wait_for
+from .errors import CannotStartError
 
-_SOCKET, _LOG = "redis.sock", "redis.log"
+STORED = "appendonlydir"  # the folder in which Redis keeps its append-only files
+LONE_FILE = "appendonly.aof"  # Redis moves this into that folder, but only if there is none yet
+_SOCKET = "redis.sock"
+_LOG = "redis.log"
 URL = f"unix://?path={_SOCKET}"  # relative, since a socket's path may have only about 100 bytes
 
-_ORPHAN_SECONDS, _LOADING_SECONDS, _LONGEST_BACKOFF_SECONDS = 20, 300, 30
+# The shell becomes the server, and leaves a watcher that stops it when the lifeline closes. That is
+# a pipe from `serve`, so it closes even on SIGKILL. It comes as standard output because a shell
+# gives a background command no standard input, and cannot name a descriptor above 9.
+_ON_A_LIFELINE = ("/bin/sh", "-c", '(read _ <&1; kill 0) & exec "$@" >&2', "sh")
+_ORPHAN_SECONDS = 20
+_LOADING_SECONDS = 300
+_LONGEST_BACKOFF_SECONDS = 30
 _CONFIG = {
     "port": "0",
     "unixsocket": _SOCKET,
@@ -50,24 +61,27 @@ def find_program() -> str:
 
 class PrivateRedis:
     _process: subprocess.Popen[bytes]
+    _lifeline: int
 
     def __init__(self, program: str, folder: Path) -> None:
-        self._program, self._folder = program, folder
-        self._started_at = self._backoff = 0.0
+        self._program = program
+        self._folder = folder
+        self._started_at = 0.0
+        self._backoff = 0.0
         self._restart_at: float | None = None
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Raises CannotStartError."""
-        self._start()
-        try:
+        with ExitStack() as stack:
+            self._lifeline, held_end = os.pipe()
+            stack.callback(os.close, self._lifeline)
+            stack.callback(os.close, held_end)
+            self._start()
+            stack.callback(self._stop)
             if not wait_for(self._is_loaded, _LOADING_SECONDS):
                 raise CannotStartError(f"The private Redis is not answering. {self._cause()}")
             yield
-        finally:
-            self._process.terminate()
-            if not wait_for(lambda: self._process.poll() is not None, 10):
-                self._process.kill()  # every acknowledged write is on disk already
 
     def revive(self) -> None:
         """Start the server again if it has died, and less eagerly each time that it soon dies."""
@@ -75,6 +89,8 @@ class PrivateRedis:
             return
         now = time.monotonic()
         if self._restart_at is None:
+            with suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)  # the watcher that it has left
             if now - self._started_at > 2 * _LONGEST_BACKOFF_SECONDS:
                 self._backoff = 0
             message = f"The private Redis stopped. {self._cause()}"
@@ -95,17 +111,21 @@ class PrivateRedis:
                 raise CannotStartError(f"An old Redis in {self._folder} will not stop. End it.")
             with Path(_LOG).open("ab") as output:
                 self._process = subprocess.Popen(
-                    [self._program, *options],
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
+                    [*_ON_A_LIFELINE, self._program, *options],
+                    stdin=folder,  # so that it holds the folder's lock for as long as it lives
+                    stdout=self._lifeline,
                     stderr=output,
-                    pass_fds=[folder],  # so that it holds the folder's lock for as long as it lives
                     start_new_session=True,  # so that Ctrl-C stops the workers first
                 )
         except OSError as error:
             raise CannotStartError(f"Cannot start a Redis in {self._folder}: {error}") from None
         finally:
             os.close(folder)
+
+    def _stop(self) -> None:
+        self._process.terminate()
+        if not wait_for(lambda: self._process.poll() is not None, seconds=10):
+            self._process.kill()  # every acknowledged write is on disk already
 
     def _is_loaded(self) -> bool:
         if self._process.poll() is not None:
@@ -125,7 +145,7 @@ class PrivateRedis:
 
 
 def _is_alone(folder: int) -> bool:
-    """A `serve` that was killed leaves its server behind, which this tells to stop."""
+    """A `serve` that was killed may have left its server behind, which this tells to stop."""
     with suppress(UnavailableError):
         Database(URL).read("SHUTDOWN")
     try:

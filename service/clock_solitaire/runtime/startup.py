@@ -1,15 +1,15 @@
 """Starting the service: its port, its store and its workers, and clearing them up again."""
 
 import errno
+import gc
 import os
-import signal
 import socket
 import struct
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,17 +17,21 @@ from flask import Flask
 from redis.exceptions import MovedError
 
 from ..config import Settings
-from ..logs import log, never_wait, redact
+from ..logs import log, redact
 from ..store.database import Database
 from ..store.errors import UnavailableError
 from . import private_redis
-from .data_folder import CannotStartError, DataFolder, usual_data_folder
+from .data_folder import DataFolder, usual_data_folder
+from .errors import CannotStartError
 from .gunicorn import Gunicorn
+from .log_pipe import never_wait
 from .private_redis import PrivateRedis, find_program
+from .signals import Terminal, exit_on_signals
 
 _PORT_PATIENCE_SECONDS = 2  # the workers of a killed server take a second to notice
 _STORE_PATIENCE_SECONDS = 5
 _METRICS_FILE_BYTES = 256 * 1024
+_NOT_LOADED = "The data folder's {} is not loaded. For a backup, use `clock-solitaire restore`."
 _TEST_MODE_WARNING = "Any caller can fix deals, set the clock and cause faults. Not for production."
 
 
@@ -35,42 +39,44 @@ def serve(settings: Settings) -> None:
     """Run until a signal stops it. Raises CannotStartError."""
     if settings.wait_replicas and not settings.redis_url:
         raise CannotStartError("--wait-replicas needs --redis-url: the private Redis has none.")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # until gunicorn takes over
+    terminal = Terminal()
+    exit_on_signals(status=0)  # until gunicorn takes over
     with ExitStack() as stack:
         stack.enter_context(never_wait())
         scratch = Path(stack.enter_context(_scratch_folder()))
         listener = stack.enter_context(_listen(settings.host, settings.port))
         keep_alive = settings.keep_alive or (620 if settings.trusted_proxies else 5)
-        server = Gunicorn(lambda: _load(settings, scratch), listener, settings.workers, keep_alive)
+        app_settings = replace(settings, redis_url=settings.redis_url or private_redis.URL)
+        load = partial(_load, app_settings, scratch)
+        server = Gunicorn(load, listener, settings.workers, keep_alive)
+        server.terminal_has_closed = terminal.has_closed
         if settings.redis_url:
             _check_store(settings.redis_url, settings)
+            gc.collect()  # or workers would share the check's TLS context, which gevent cannot use
         else:
-            program, usual = find_program(), scratch / "data" if settings.test_mode else None
-            folder = stack.enter_context(
-                DataFolder(settings.data_dir or usual or usual_data_folder())
-            )
-            folder.move_in()
-            os.chdir(folder.path)
-            stack.enter_context((private := PrivateRedis(program, folder.path)).running())
-            settings = replace(settings, redis_url=private_redis.URL)
-            server.each_second, server.on_stop = private.revive, folder.give_notice
-            message = f"Started a private {Path(program).name}. Set REDIS_URL to use yours."
-            log("info", "store", message=message, folder=str(folder.path))
+            default_folder = scratch / "data" if settings.test_mode else usual_data_folder()
+            stack.enter_context(_private_store(settings.data_dir or default_folder, server))
         if settings.test_mode:
             log("warning", "test_mode", message=_TEST_MODE_WARNING)
         server.run()
 
 
 @contextmanager
-def visit_store(settings: Settings) -> Iterator[Database]:
-    """The store that `serve` uses with these settings, whether or not it is running."""
-    with ExitStack() as stack:
-        if not settings.redis_url:
-            folder = stack.enter_context(DataFolder(settings.data_dir or usual_data_folder()))
-            stack.enter_context(chdir(folder.path))
-            if folder.visit():
-                stack.enter_context(PrivateRedis(find_program(), folder.path).running())
-        yield Database(settings.redis_url or private_redis.URL, prefix=settings.redis_prefix)
+def _private_store(path: Path, server: Gunicorn) -> Iterator[None]:
+    program = find_program()
+    with DataFolder(path) as folder:
+        folder.move_in()
+        os.chdir(folder.path)
+        private = PrivateRedis(program, folder.path)
+        with private.running():
+            server.each_second = private.revive
+            server.on_stop = folder.give_notice
+            message = f"Started a private {Path(program).name}. Set REDIS_URL to use yours."
+            log("info", "store", message=message, folder=str(folder.path))
+            for name in (private_redis.LONE_FILE, "dump.rdb"):
+                if Path(name).exists():
+                    log("warning", "store", message=_NOT_LOADED.format(name))
+            yield
 
 
 def _load(settings: Settings, scratch: Path) -> Flask:

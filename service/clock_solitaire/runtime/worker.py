@@ -1,50 +1,38 @@
-"""gunicorn's gevent worker, with one deadline for idle connections and another for headers.
+"""gunicorn's gevent worker, made to stay fair and open when its clients are many or slow.
 
-gunicorn has a single one for both, so outlasting a load balancer would let headers trickle in
-for ten minutes, and idle connections would fill every place and hold up a stop.
+gunicorn has one deadline for both idle connections and headers, and none for writing. Outlasting a
+load balancer would then let headers trickle in for ten minutes, and clients that do nothing would
+fill every place and hold up a stop.
 """
 
-import socket
-import time
+import resource
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import gevent
-import gevent.socket
 from gunicorn.workers.ggevent import GeventWorker
 
-_HEADER_SECONDS = 5
-_SPARE_PLACES = 100  # of a worker's 1,000, kept free for new callers and for its own files
+from .connections import Connection
+from .turnstile import Turnstile
 
-
-class _Connection(gevent.socket.socket):
-    idle = False  # whether it is waiting for the first byte of a request
-    deadline = 0.0
-    hung_up = False
-
-    def recv(self, *args: Any) -> bytes:
-        try:
-            data = super().recv(*args)
-        except OSError:
-            if self.hung_up:  # gevent wakes a reader with an error, which gunicorn would log
-                return b""
-            raise
-        if self.idle:
-            self.idle, self.deadline = False, time.monotonic() + _HEADER_SECONDS
-        return data
+_CROWDED_FROM = 0.9  # of the places; the rest are kept for new callers
+_OWN_DESCRIPTORS = 100  # for Redis, the metrics and the like
+_DESCRIPTORS_A_PLACE = 2  # a socket, and a file that is being sent on it
 
 
 class Worker(GeventWorker):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._connections: dict[object, _Connection] = {}  # by the greenlet that serves each
-        self._waiting: dict[_Connection, None] = {}  # for a request's headers, longest first
+    def run(self) -> None:
+        self.worker_connections = _places_with_descriptors(self.worker_connections)
+        self._connections: dict[object, Connection] = {}  # by the greenlet that serves each
+        self._waiting: dict[Connection, None] = {}
+        self._turnstile = Turnstile()
+        super().run()
 
     def handle(self, listener: Any, client: Any, addr: Any) -> None:
-        if self._waiting and len(self._connections) >= self.worker_connections - _SPARE_PLACES:
-            self._close(next(iter(self._waiting)))
-        connection = _Connection(client.family, client.type, client.proto, client.detach())
+        if self._waiting and self._places_short() > 0:
+            next(iter(self._waiting)).hang_up()
+        connection = Connection(client, self._waiting)
         self._connections[gevent.getcurrent()] = connection
         try:
             super().handle(listener, connection, addr)
@@ -55,24 +43,37 @@ class Worker(GeventWorker):
     def timeout_ctx(self) -> Iterator[None]:  # type: ignore[override]
         """gunicorn reads each request's headers inside this."""
         connection = self._connections[gevent.getcurrent()]
-        connection.idle, connection.deadline = True, time.monotonic() + self.cfg.keepalive
-        self._waiting[connection] = None
+        connection.await_request(self.cfg.keepalive)
         try:
             yield
         finally:
-            connection.idle = False
-            self._waiting.pop(connection, None)
+            connection.stop_waiting()
+
+    def handle_request(self, *args: Any) -> Any:
+        self._turnstile.wait()
+        return super().handle_request(*args)
 
     def notify(self) -> None:
         """gunicorn calls this each second, even while the worker is stopping."""
         super().notify()
-        now = time.monotonic()
-        for connection in list(self._waiting):
-            if now > connection.deadline or (connection.idle and not self.alive):
-                self._close(connection)
+        places_short = self._places_short()
+        for place, connection in enumerate(list(self._waiting)):
+            if not self.alive:
+                connection.prepare_to_part()
+            # With no place free nobody is accepted, so `handle` alone could not make room.
+            is_in_the_way = place < places_short and connection.is_quiet()
+            if is_in_the_way or connection.is_overdue():
+                connection.hang_up()
 
-    def _close(self, connection: _Connection) -> None:
-        del self._waiting[connection]
-        connection.hung_up = True
-        with suppress(OSError):
-            connection.shutdown(socket.SHUT_RDWR)  # its greenlet wakes to find the client gone
+    def _places_short(self) -> int:
+        return len(self._connections) + 1 - int(_CROWDED_FROM * self.worker_connections)
+
+
+def _places_with_descriptors(wanted: int) -> int:
+    """Raise this process's limit on open files as far as is needed and allowed."""
+    needed = _OWN_DESCRIPTORS + _DESCRIPTORS_A_PLACE * wanted
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
+    if soft != resource.RLIM_INFINITY and soft < allowed:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    return max(1, (allowed - _OWN_DESCRIPTORS) // _DESCRIPTORS_A_PLACE)

@@ -1,0 +1,142 @@
+import gzip
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import program
+from tests.support.api import keyed
+from tests.support.docs import blocks
+from tests.support.served import COMMAND, Served, run, succeed
+
+FROZEN = Path(__file__).with_name("formats") / "backup-format-1.gz"
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """A running service, its folder, and its answer to one keyed turn."""
+    folder = tmp_path_factory.mktemp("source")
+    with Served("--data-dir", folder, "--workers", 1) as served:
+        yield served, folder, served.post(f"{served.deal()}/turn", headers=keyed("first")).json()
+
+
+@pytest.fixture(scope="module")
+def backup(source, tmp_path_factory):
+    _, folder, _ = source
+    file = tmp_path_factory.mktemp("backups") / "games.backup"
+    succeed(*COMMAND, "backup", file, "--data-dir", folder)
+    return file
+
+
+def refusal(*words, **variables):
+    result = run(*COMMAND, *words, **variables)
+    assert result.returncode == 1
+    [line] = result.stderr.splitlines()
+    return line
+
+
+def assert_holds(folder, turned, **variables):
+    with Served("--data-dir", folder, "--workers", 1, **variables) as served:
+        again = served.post(f"/v1/games/{turned['id']}/turn", headers=keyed("first"))
+    assert again.json() == turned
+
+
+def test_the_documented_commands_restore_a_running_services_games(source, tmp_path):
+    _, folder, turned = source
+    [commands] = [block for block in blocks("docs/operations.md", "bash") if "restore" in block]
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    succeed("bash", "-ec", commands, cwd=tmp_path, CLOCK_DATA_DIR=folder, PATH=path)
+    assert_holds(tmp_path / "restored", turned)
+
+
+def test_a_stopped_service_is_backed_up_for_either_kind_of_server(source, backup, tmp_path):
+    *_, turned = source
+    succeed(*COMMAND, "restore", backup, "--data-dir", tmp_path / "valkey", PATH="")
+    succeed(*COMMAND, "backup", tmp_path / "again", "--data-dir", tmp_path / "valkey", PATH="")
+    succeed(*COMMAND, "restore", tmp_path / "again", "--data-dir", tmp_path / "redis")
+    assert_holds(tmp_path / "redis", turned)
+
+
+def test_a_backup_is_private_and_alone_in_its_folder(backup):
+    assert backup.stat().st_mode & 0o777 == 0o600
+    assert list(backup.parent.iterdir()) == [backup]
+
+
+def test_format_1_is_restored(tmp_path):
+    succeed(*COMMAND, "restore", FROZEN, "--data-dir", tmp_path)
+    assert "frozen: 77 a minute" in succeed(*COMMAND, "keys", "list", "--data-dir", tmp_path)
+
+
+def test_a_snapshot_from_redis_cli_is_restored_unless_it_is_damaged(source, tmp_path):
+    _, folder, turned = source
+    snapshot = tmp_path / "backup.rdb"
+    redis_cli = program("redis-cli", install="apt-get install redis-tools")
+    succeed(redis_cli, "-s", "redis.sock", "--rdb", snapshot, cwd=folder)
+    (tmp_path / "cut.rdb").write_bytes(snapshot.read_bytes()[:-30])
+    assert "cannot load" in refusal("restore", tmp_path / "cut.rdb", "--data-dir", tmp_path / "new")
+    succeed(*COMMAND, "restore", snapshot, "--data-dir", tmp_path / "new")
+    assert_holds(tmp_path / "new", turned)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda whole: whole[:-9], "cut short or damaged"),
+        (lambda whole: whole[:-8] + bytes(4) + whole[-4:], "cut short or damaged"),
+        (lambda _: b"", "not a backup"),
+        (lambda _: gzip.compress(b"some other file"), "not a backup"),
+        (gzip.decompress, "without unpacking"),
+    ],
+    ids=["cut", "wrong checksum", "empty", "foreign", "unpacked"],
+)
+def test_a_bad_file_is_refused_before_the_folder_is_touched(backup, tmp_path, spoil, cause):
+    (tmp_path / "bad").write_bytes(spoil(backup.read_bytes()))
+    assert cause in refusal("restore", tmp_path / "bad", "--data-dir", tmp_path / "new")
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_restore_refuses_a_running_service(source, backup):
+    served, folder, turned = source
+    assert "Stop it" in refusal("restore", backup, "--data-dir", folder)
+    assert served.get(f"/v1/games/{turned['id']}").json() == turned
+
+
+def test_a_restore_refuses_a_folder_that_has_data(backup, tmp_path):
+    succeed(*COMMAND, "keys", "add", "kept", "--data-dir", tmp_path)
+    assert "Move it aside" in refusal("restore", backup, "--data-dir", tmp_path)
+    assert "kept" in succeed(*COMMAND, "keys", "list", "--data-dir", tmp_path)
+
+
+def test_a_backup_that_fails_leaves_the_last_one(tmp_path):
+    (tmp_path / "data/appendonlydir").mkdir(parents=True)
+    (tmp_path / "data/appendonlydir/appendonly.aof.manifest").write_text("damaged\n")
+    (tmp_path / "last").write_text("the last backup")
+    assert "Redis stopped" in refusal("backup", tmp_path / "last", "--data-dir", tmp_path / "data")
+    assert (tmp_path / "last").read_text() == "the last backup"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "last"]
+
+
+def test_a_folder_with_no_data_is_not_backed_up(tmp_path):
+    assert "no data" in refusal("backup", tmp_path / "file", "--data-dir", tmp_path / "mistyped")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [(".", "not a plain file"), ("no/such", "Cannot write")]
+)
+def test_a_place_that_cannot_take_a_backup_is_named(source, tmp_path, name, cause):
+    _, folder, _ = source
+    assert cause in refusal("backup", tmp_path / name, "--data-dir", folder)
+
+
+@pytest.mark.parametrize("command", ["backup", "restore"])
+def test_your_own_redis_is_left_to_its_own_tools(command, store, tmp_path):
+    assert "redis-cli --rdb" in refusal(command, tmp_path / "file", REDIS_URL=store.url)
+
+
+def test_serve_warns_of_a_backup_that_was_copied_in_by_hand(tmp_path):
+    succeed(*COMMAND, "keys", "add", "used", "--data-dir", tmp_path)
+    (tmp_path / "appendonly.aof").write_bytes(b"REDIS0010")
+    with Served("--data-dir", tmp_path, "--workers", 1) as served:
+        assert "appendonly.aof is not loaded" in served.log()
