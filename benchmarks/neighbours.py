@@ -3,10 +3,11 @@
 import json
 import os
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from http.client import HTTPConnection
-from statistics import median
+from statistics import mean, median
 from typing import Any
 
 import requests
@@ -20,24 +21,61 @@ from .rig import Call, Rig
 from .speed import LIST
 
 _USERS = 500
+_HEALTH = Call("GET", "/healthz")
+_LOADS = [
+    ("8 connections that ask for new pictures", 8, Call("GET", "/pictures/tables/ID.png")),
+    ("64 connections that list a player's 50 games", 64, LIST),
+    ("64 connections that ask for `/healthz`", 64, _HEALTH),
+    ("800 connections that ask for `/healthz`", 800, _HEALTH),
+]
 
 
-def turns_beside_a_load(seconds: int) -> None:
-    print("\n| Beside | Served a second | Refused | Median turn, ms |\n|---|--:|--:|--:|")
-    with Rig() as rig, ThreadPoolExecutor(1) as background:
-        url = rig.serve()
+def turns_beside_a_load(commit: str, seconds: int) -> None:
+    """Each row is measured for this build, for the commit twice, and for this build again."""
+    columns = ["Served a second", "Median turn, ms", "Turns failed"]
+    columns += [f"{commit}: median turn, ms", "Its turns failed"]
+    print(f"\n| Beside | {' | '.join(columns)} |\n|---{'|--:' * len(columns)}|")
+    with Rig() as rig:
+        new = rig.serve()
+        old = rig.serve(commit=commit)
         rig.fill(1, of_players=True)
-        positions = (Position(deals.winnable(str(n)), 10 + n % 40) for n in range(5000))
-        rig.ids_file.write_text("\n".join(Table.of(position).code for position in positions))
-        print(f"| Nothing | | | {_median_turn(url, seconds):.1f} |")
-        for connections, what, call in [
-            (8, "ask for new pictures", Call("GET", "/pictures/tables/ID.png")),
-            (64, "list a player's 50 games", LIST),
-        ]:
-            load = background.submit(rig.load, url, call, seconds, connections)
-            turn, run = _median_turn(url, seconds), load.result()
-            name = f"{connections} connections that {what}"
-            print(f"| {name} | {run.rate:,.0f} | {run.failures} | {turn:.1f} |", flush=True)
+        for name, connections, call in _LOADS:
+            ours = _Turns()
+            theirs = _Turns()
+            for url, turns in [(new, ours), (old, theirs), (old, theirs), (new, ours)]:
+                _list_new_pictures(rig)
+                with ThreadPoolExecutor(1) as background:
+                    load = background.submit(rig.load, url, call, seconds, connections)
+                    turns.play(url, until=load.done)
+                turns.rates.append(load.result().rate)
+            print(
+                f"| {name} | {mean(ours.rates):,.0f} | {median(ours.ms):.1f} | {ours.failed} "
+                f"| {median(theirs.ms):.1f} | {theirs.failed} |",
+                flush=True,
+            )
+
+
+class _Turns:
+    """One player's turns, each on a new connection, so that it may meet any worker."""
+
+    def __init__(self) -> None:
+        self.ms: list[float] = []
+        self.failed = 0
+        self.rates: list[float] = []  # of the load beside them
+
+    def play(self, url: str, until: Callable[[], bool]) -> None:
+        game = url + requests.post(f"{url}/v1/games").headers["Location"]
+        while not until():
+            turned = requests.post(f"{game}/turn")
+            self.ms.append(turned.elapsed.total_seconds() * 1000)
+            if not turned.ok:
+                self.failed += 1
+            requests.post(f"{game}/undo")
+
+
+def _list_new_pictures(rig: Rig) -> None:
+    positions = (Position(deals.winnable(os.urandom(8).hex()), 10 + n % 40) for n in range(2000))
+    rig.ids_file.write_text("\n".join(Table.of(position).code for position in positions))
 
 
 def new_users_of_an_app() -> None:
@@ -58,15 +96,3 @@ def new_users_of_an_app() -> None:
             send("POST", f"/v1/games/{game['id']}/turn", '{"count": 52}')
             assert send("GET", "/v1/players/me")["daily"]["current_streak"] == 1
         print(f"\n{_USERS} new users took {time.perf_counter() - began:.1f} s.", flush=True)
-
-
-def _median_turn(url: str, seconds: int) -> float:
-    """In ms, each on a new connection, so that it may meet any worker."""
-    game = url + requests.post(f"{url}/v1/games").headers["Location"]
-    times, stop = [], time.monotonic() + seconds
-    while time.monotonic() < stop:
-        turned = requests.post(f"{game}/turn")
-        turned.raise_for_status()
-        times.append(turned.elapsed.total_seconds() * 1000)
-        requests.post(f"{game}/undo")
-    return median(times)

@@ -62,21 +62,30 @@ class Rig(ExitStack):
         command += ["--appendonly", "yes", "--appendfsync", fsync] if fsync else []
         server = self.enter_context(self._process([*command, "--dir", str(self.folder)]))
         next(line for line in server.stdout or () if "Ready to accept" in line)
-        self.url, self.redis = f"redis://127.0.0.1:{port}", Redis("127.0.0.1", port, protocol=2)
+        self._port = port
+        self.url = f"redis://127.0.0.1:{port}"
+        self.redis = Redis("127.0.0.1", port, protocol=2)
         self.database = Database(self.url)
         self.games = Games(GameStore(self.database), os.urandom, TTL)
         self.ids_file = self.folder / "ids"
         self._masters: dict[str, psutil.Process] = {}
 
-    def serve(self, workers: int = WORKERS, limit: int | None = 10**9, commit: str = "") -> str:
+    def serve(
+        self, workers: int = WORKERS, limit: int | None = 10**9, commit: str = "", ms_away: int = 0
+    ) -> str:
         """The service with its log, metrics and rate limit on. Returns its URL."""
-        flags = ["--redis-url", self.url, "--port", "0", "--workers", str(workers)]
-        flags += ["--rate-limit", str(limit)] if limit else []
+        redis_url = self.url
+        if ms_away:
+            redis_url = self._listening(["benchmarks.distance", str(self._port), str(ms_away)])
+        flags = ["--redis-url", redis_url, "--port", "0", "--workers", str(workers)]
+        if limit:
+            flags += ["--rate-limit", str(limit)]
         variables = {}
         if commit:
+            source = self.enter_context(TemporaryDirectory())
             archive = subprocess.check_output(["git", "archive", commit])
-            subprocess.run(["tar", "-x", "-C", self.folder], input=archive, check=True)
-            variables["PYTHONPATH"] = str(self.folder / "service")
+            subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
+            variables["PYTHONPATH"] = f"{source}/service"
         return self._listening(["clock_solitaire", "serve", *flags], **variables)
 
     def serve_floor(self) -> str:
@@ -114,7 +123,7 @@ class Rig(ExitStack):
         output = subprocess.check_output([*wrk, str(secrets.randbits(30))], text=True)
         successes, failures, took, p50, p99 = map(float, output.splitlines()[-1].split())
         used = zip(before, self._cpu_seconds(url), strict=True)
-        redis, service = ((after - was) * 1e6 / successes for was, after in used)
+        redis, service = ((after - was) * 1e6 / max(1, successes) for was, after in used)
         return Run(int(successes), int(failures), successes / took, p50, p99, redis, service)
 
     def _cpu_seconds(self, url: str) -> tuple[float, float]:

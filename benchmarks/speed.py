@@ -48,12 +48,21 @@ def against_the_floor(rounds: int, seconds: int) -> None:
 
 
 def against_a_commit(commit: str, rounds: int, seconds: int) -> None:
+    _heading("Request", commit)
     with Rig() as rig:
         urls = rig.serve(), rig.serve(commit=commit)
-        _heading("Request", commit)
         for name in ("New winnable game", "Turn"):
             new, old = (partial(rig.load, url, CALLS[name], seconds) for url in urls)
             _compare(name, new, old, partial(rig.fill, 10_000), rounds)
+
+
+def with_a_distant_redis(commit: str, rounds: int, seconds: int) -> None:
+    _heading("Redis is", commit)
+    for ms_away in (2, 20):
+        with Rig() as rig:
+            urls = rig.serve(ms_away=ms_away), rig.serve(commit=commit, ms_away=ms_away)
+            new, old = (partial(rig.load, url, _TURN, seconds) for url in urls)
+            _compare(f"{ms_away} ms away", new, old, partial(rig.fill, 10_000), rounds)
 
 
 def with_a_million_games(rounds: int, seconds: int) -> None:
@@ -86,7 +95,7 @@ def _answer_size(rig: Rig, url: str, call: Call) -> int:
 
 def _heading(subject: str, base: str) -> None:
     columns = ["Requests/s", "p50 ms", "p99 ms", "Service µs", "Redis µs"]
-    columns += [f"{base}: requests/s", "Its p99 ms", "Ratio", "Range", "Failed"]
+    columns += [f"{base}: requests/s", "Its p50 ms", "Its p99 ms", "Ratio", "Range", "Failed"]
     print(f"\n| {subject} | {' | '.join(columns)} |\n|---{'|--:' * len(columns)}|")
 
 
@@ -103,7 +112,8 @@ def _compare(name: str, one: Side, base: Side, refill: Callable[[], None], round
     usual, other = (Run(*map(median, zip(*runs, strict=True))) for runs in (ones, bases))
     print(
         f"| {name} | {usual.rate:,.0f} | {usual.p50:.1f} | {usual.p99:.1f} "
-        f"| {usual.service_cpu:,.0f} | {usual.redis_cpu:.0f} | {other.rate:,.0f} | {other.p99:.1f} "
+        f"| {usual.service_cpu:,.0f} | {usual.redis_cpu:.0f} | {other.rate:,.0f} "
+        f"| {other.p50:.1f} | {other.p99:.1f} "
         f"| {median(ratios):.2f} | {min(ratios):.2f} to {max(ratios):.2f} "
         f"| {sum(run.failures for run in ones + bases)} |",
         flush=True,

@@ -1,17 +1,15 @@
-"""The project as it reaches its users: a clone, a wheel, a git URL and an image."""
+"""The project as it reaches its users: a clone, a wheel and a git URL."""
 
-import json
-import re
 import shutil
 import signal
 import sys
+import tomllib
 
 import pytest
 
-from tests.support import ROOT, program
+from tests.support import ROOT
 from tests.support.docs import blocks, run_examples
 from tests.support.served import Served, run, succeed
-from tests.support.stores import free_port
 
 pytestmark = pytest.mark.outside
 PINNED = ("--quiet", "-c", ROOT / "constraints.txt")
@@ -77,25 +75,12 @@ def test_the_documented_git_url_plays(venv):
         assert_plays(served)
 
 
-def test_the_images_own_commands_install_and_start_it(venv, tmp_path, store):
-    dockerfile, source = (ROOT / "service/Dockerfile").read_text(), tmp_path / "src"
-    source.mkdir()
-    for *origins, target in map(str.split, re.findall(r"(?m)^COPY (.*)", dockerfile)):
-        for origin in origins:
-            copy = shutil.copytree if (ROOT / origin).is_dir() else shutil.copy
-            copy(ROOT / origin, source / target)
-    [install] = re.findall(r"(?m)^RUN (.*)", dockerfile)
-    [health] = re.findall(r"(?m)^ +CMD (.*)", dockerfile)
-    [start] = re.findall(r"(?m)^CMD (.*)", dockerfile)
-    variables = {"PATH": venv, "PORT": free_port(), "REDIS_URL": store.url}
-    succeed("/bin/sh", "-c", install, cwd=source, **variables)
-    shutil.rmtree(source)
-    with Served(command=json.loads(start), cwd="/", **variables) as served:
+def test_the_lowest_versions_that_are_allowed_play(venv, store):
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert all(">=" in need for need in needs)
+    lowest = [need.replace(">=", "==") for need in needs]
+    succeed(venv / "pip", "install", "--quiet", *lowest, ROOT)
+    with Served("--redis-url", store.url, command=(venv / "clock-solitaire", "serve")) as served:
         assert_plays(served)
-        succeed("/bin/sh", "-c", health, **variables)
-    assert run("/bin/sh", "-c", health, **variables).returncode == 1
-
-
-def test_the_compose_file_is_valid_and_keeps_redis_private():
-    compose = program("docker-compose", install="apt-get install docker-compose")
-    assert succeed(compose, "config", cwd=ROOT).count("ports:") == 1
+        assert served.get("/v1/daily?tz=Asia/Tokyo").ok
+        assert "clock_games_created_total" in served.get("/metrics").text

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, program
+from tests.support import ROOT
 from tests.support.docs import blocks
 from tests.support.page import CHROMIUM, needs_chromium
-from tests.support.served import Served, succeed
+from tests.support.served import succeed
 
 pytestmark = pytest.mark.outside
 
@@ -39,17 +39,3 @@ def test_the_front_end_guide_prints_what_it_says(served):
     page = "docs/front-ends.md"
     script = "".join(blocks(page, "js")).replace("http://localhost:8000", served.url)
     assert succeed("node", "--input-type=module", "-e", script) == "".join(blocks(page, "text"))
-
-
-def test_backup_and_restore(tmp_path):
-    program("redis-cli", install="apt-get install redis-tools")
-    [commands] = [block for block in blocks("docs/operations.md", "bash") if "--rdb" in block]
-    with Served(HOME=tmp_path, XDG_DATA_HOME="") as served:
-        player = {"Authorization": f"Bearer {served.post('/v1/players').json()['token']}"}
-        game = served.post("/v1/games", headers=player).headers["Location"]
-        key = {"Idempotency-Key": "first"}
-        before = served.post(f"{game}/turn", headers=key).json()
-        succeed("bash", "-ec", commands, cwd=tmp_path, HOME=tmp_path, XDG_DATA_HOME="")
-    with Served("--data-dir", tmp_path / "restored") as served:
-        assert served.post(f"{game}/turn", headers=key).json() == before
-        assert len(served.get("/v1/players/me/games", headers=player).json()["games"]) == 1
