@@ -38,8 +38,8 @@ def buildah(tmp_path_factory):
     if os.geteuid() != 0:
         pytest.skip("debootstrap needs root.")
     folder = tmp_path_factory.mktemp("image")
-    command = [program("buildah", install="apt-get install buildah"), "--storage-driver", "vfs"]
-    command += ["--root", folder / "store", "--runroot", folder / "run"]
+    command = ["env", f"XDG_CONFIG_HOME={folder}", program("buildah", "apt-get install buildah")]
+    command += ["--storage-driver", "vfs", "--root", folder / "store", "--runroot", folder / "run"]
     stand_in_for_the_base(folder / "base")
     succeed(*command, "from", "--name", "base", "scratch")
     succeed(*command, "add", "base", folder / "base", "/")
