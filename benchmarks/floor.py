@@ -16,7 +16,8 @@ def body_of(size: int) -> bytes:
 
 
 def build_floor(redis_url: str) -> Flask:
-    app, redis = Flask(__name__), Redis.from_url(redis_url, protocol=2)
+    app = Flask(__name__)
+    redis = Redis.from_url(redis_url, protocol=2)
 
     @app.route("/<int:size>", methods=["GET", "POST"])
     def floor(size: int) -> Response:

@@ -77,7 +77,9 @@ def in_redis() -> None:
 
 def of_a_worker() -> None:
     with Rig() as rig:
-        url, sent, marks = rig.serve(workers=1), 0, [10_000, 20_000, 35_000]
+        url = rig.serve(workers=1)
+        sent = 0
+        marks = [10_000, 20_000, 35_000]
         marks.append(marks[0] + _SOAK_REQUESTS)
         [worker] = rig.workers(url)
         rig.fill(50_000, of_players=True)

@@ -18,7 +18,8 @@ _PLAYABLE = """window.playable = new Promise((resolve) => new MutationObserver((
 def time_to_play(rounds: int) -> None:
     program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with Rig() as rig, sync_playwright() as playwright:
-        url, browser = rig.serve(), playwright.chromium.launch(executable_path=program)
+        url = rig.serve()
+        browser = playwright.chromium.launch(executable_path=program)
         visits: dict[str, list[float]] = {"First": [], "Second": []}
         for _ in range(rounds):
             with browser.new_context() as device:

@@ -25,9 +25,11 @@ from clock_solitaire.store.database import Database
 from clock_solitaire.store.games import GameStore
 from clock_solitaire.store.players import PlayerStore
 
-WORKERS, CONNECTIONS = 2, 32
+WORKERS = 2
+CONNECTIONS = 32
 TTL = 30 * 24 * 60 * 60
-APP_KEY, TOKEN = "an-app-key", "a-token"  # of an app, and of a player with 50 games
+APP_KEY = "an-app-key"
+TOKEN = "a-token"  # of an app, and of a player with 50 games
 _MOST_GAMES_IN_PLAY = 100_000
 
 
@@ -97,10 +99,13 @@ class Rig(ExitStack):
     def fill(self, count: int, of_players: bool = False) -> None:
         """Replace all data with winnable games at moves 10 to 40, an app and a player."""
         self.redis.flushall()
-        apps, players, samples = AppStore(self.database), PlayerStore(self.database), []
+        apps = AppStore(self.database)
+        players = PlayerStore(self.database)
+        samples = []
         apps.set_quota("app", 10**9)
         apps.add_key("app", APP_KEY, date(2027, 1, 5))
-        players.create(player_id := names.hashed_id(TOKEN))
+        player_id = names.hashed_id(TOKEN)
+        players.create(player_id)
         for number in range(50):
             caller = Caller(time.time(), player_id=player_id if of_players else None)
             game = self.games.create(caller, Rigging(), "winnable").game

@@ -35,7 +35,8 @@ Side = Callable[[], Run]
 
 def against_the_floor(rounds: int, seconds: int) -> None:
     with Rig() as rig:
-        service, floor = rig.serve(), rig.serve_floor()
+        service = rig.serve()
+        floor = rig.serve_floor()
         _heading("Request", "Floor")
         for name, call in CALLS.items():
             rig.fill(10_000, call.of_players)
@@ -105,7 +106,10 @@ def _compare(name: str, one: Side, base: Side, refill: Callable[[], None], round
     ratios = []
     for _ in range(rounds):
         refill()
-        first, second, third, fourth = one(), base(), base(), one()
+        first = one()
+        second = base()
+        third = base()
+        fourth = one()
         ones += first, fourth
         bases += second, third
         ratios.append(mean([first.rate, fourth.rate]) / mean([second.rate, third.rate]))

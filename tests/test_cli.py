@@ -27,7 +27,8 @@ def test_simulate_repeats_only_with_a_seed():
 
 def test_simulate_refuses_a_seed_that_is_not_utf_8():
     result = CliRunner().invoke(main, ["simulate", "5", "--seed", os.fsdecode(b"caf\xe9")])
-    assert (result.exit_code, "Send it in UTF-8" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "Send it in UTF-8" in result.stderr
 
 
 def test_a_flag_beats_its_variable(monkeypatch):
@@ -35,7 +36,9 @@ def test_a_flag_beats_its_variable(monkeypatch):
     monkeypatch.setenv("CLOCK_GAME_TTL", "60")
     monkeypatch.setenv("CLOCK_RATE_LIMIT", "")
     settings = read_settings({"port": "9000", "cors_origins": "https://A.example/, app://b"})
-    assert (settings.port, settings.game_ttl, settings.rate_limit) == (9000, 60, 120)
+    assert settings.port == 9000
+    assert settings.game_ttl == 60
+    assert settings.rate_limit == 120
     assert settings.cors_origins == {"https://a.example", "app://b"}
 
 
@@ -79,7 +82,8 @@ def test_a_bad_value_stops_the_start_with_one_line(name, value):
 def test_a_password_that_breaks_its_url_is_neither_dialled_nor_shown(url, password):
     result = CliRunner().invoke(main, ["serve"], env={"REDIS_URL": url.format(password)})
     [line] = result.stderr.splitlines()
-    assert ("Percent-encode the password" in line, password[:2] in line) == (True, False)
+    assert "Percent-encode the password" in line
+    assert password[:2] not in line
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ from tests.support.served import Served
 
 def test_the_readme_plays_a_deal_to_its_end(served):
     first, last = map(json.loads, run_examples("README.md", served).splitlines())
-    assert (first["move_count"], last["status"]) == (1, "won")
+    assert first["move_count"] == 1
+    assert last["status"] == "won"
 
 
 @pytest.mark.parametrize("page", ["docs/api.md", "docs/testing-clients.md"])

@@ -50,7 +50,10 @@ def test_keys_are_added_listed_and_revoked(keys):
 def test_a_mistake_gets_one_line_that_names_it_and_no_key(keys, words, named):
     result = keys(*words)
     [line] = result.stderr.splitlines()
-    assert (result.exit_code, result.stdout, named in line, A_KEY in line) == (1, "", True, False)
+    assert result.exit_code == 1
+    assert result.stdout == ""
+    assert named in line
+    assert A_KEY not in line
 
 
 def test_keys_reach_the_private_redis_whether_or_not_it_is_being_served(tmp_path):

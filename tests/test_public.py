@@ -110,7 +110,8 @@ def test_api_js_keeps_its_exports():
 
 def test_games_can_be_played_as_a_library(store):
     kept = GameStore(Database(store.url))
-    games, caller = Games(kept, bytes, 60), Caller(1.8e9, Attempt("a library's key", b"request"))
+    games = Games(kept, bytes, 60)
+    caller = Caller(1.8e9, Attempt("a library's key", b"request"))
     game = games.create(caller, Rigging("clock", 20)).game
     assert games.move(Caller(1.8e9), game.id, 52, 0).game.position.move_count == 20
     assert kept.create(None, Tally.NOTHING, None, caller.attempt) == (game, "created", True)

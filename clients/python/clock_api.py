@@ -21,7 +21,8 @@ class ClockError(Exception):
 
     def __init__(self, problem: Json, retry_after: float = 0) -> None:
         super().__init__(problem["detail"])
-        self.problem, self.retry_after = problem, retry_after
+        self.problem = problem
+        self.retry_after = retry_after
         self.code: str = problem["code"]
         self.status: int = problem["status"]  # 0 if no answer came
 
@@ -51,7 +52,9 @@ class ClockClient:
         on_retry: Callable[[ClockError], object] = lambda _: None,
         app_key: str | None = None,
     ) -> None:
-        self.url, self.timeout, self.attempts = url.rstrip("/"), timeout, attempts
+        self.url = url.rstrip("/")
+        self.timeout = timeout
+        self.attempts = attempts
         self.on_retry = on_retry
         self.session = requests.Session()
         self.session.auth = lambda request: request  # or a login from ~/.netrc would be sent

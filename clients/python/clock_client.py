@@ -33,7 +33,9 @@ class _Sitting:
     """A game on the screen, and what each key does to it."""
 
     def __init__(self, client: ClockClient, game: Json, screen: Live) -> None:
-        self.client, self.game, self.screen = client, game, screen
+        self.client = client
+        self.game = game
+        self.screen = screen
         self.guessing = self.shows_odds = False
 
     def show(self, note: str = "") -> None:
@@ -59,7 +61,8 @@ class _Sitting:
             raise
 
     def _act(self, key: str) -> str:
-        was_guessing, self.guessing = self.guessing, key == "g" and not self.guessing
+        was_guessing = self.guessing
+        self.guessing = key == "g" and not self.guessing
         if was_guessing and key in _PILE_KEYS:
             self.game = self.client.turn(self.game, guess=_PILE_KEYS[key])
             right = self.game["last_move"]["to_pile"] == _PILE_KEYS[key]
@@ -80,7 +83,8 @@ class _Sitting:
 
 
 def play(client: ClockClient, options: argparse.Namespace) -> None:
-    game, at_keyboard = _first_game(client, options), sys.stdin.isatty() and not options.auto
+    game = _first_game(client, options)
+    at_keyboard = sys.stdin.isatty() and not options.auto
     # With --json, standard output is kept for the result.
     console = Console(stderr=options.json, quiet=options.json and not at_keyboard)
     sitting = _Sitting(client, game, Live(console=console, auto_refresh=False))
@@ -122,7 +126,8 @@ def _first_game(client: ClockClient, options: argparse.Namespace) -> Json:
 
 
 def tally(client: ClockClient, options: argparse.Namespace) -> None:
-    games, quiet = options.games, not sys.stderr.isatty()
+    games = options.games
+    quiet = not sys.stderr.isatty()
     rounds = track(range(games), "Playing", console=Console(stderr=True), disable=quiet)
     won = sum(client.turn(client.new_game(), count=52)["status"] == "won" for _ in rounds)
     deviation = math.sqrt(games * 12) / 13

@@ -34,7 +34,8 @@ def read_deck(data: bytes, number: int | None = None) -> Deck:
 
 def _lines(text: str) -> Lines:
     """JSON may be the whole file, or one line of it."""
-    if (strings := _in_json(text)) is not None:
+    strings = _in_json(text)
+    if strings is not None:
         return [(f"entry {number}", each) for number, each in enumerate(strings, 1)]
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
@@ -80,7 +81,8 @@ def _along(lines: Lines) -> list[Deck]:
         between_decks = len(cards) % 52 == 0
         if between_decks and len(found) >= 52 and not any(map(_LIKE_A_CARD.fullmatch, words[:-52])):
             words = found = words[-52:]  # a whole deck after its name
-        if stray := next((word for word in words if not _LIKE_A_CARD.fullmatch(word)), None):
+        stray = next((word for word in words if not _LIKE_A_CARD.fullmatch(word)), None)
+        if stray:
             last_word = (
                 f"{place}: {stray!r:.40} is not a card. Write cards like TH or 10♥, "
                 "and put # before a comment."
@@ -88,7 +90,8 @@ def _along(lines: Lines) -> list[Deck]:
             if not (between_decks and len(found) <= len(words) / 2):
                 raise ValueError(last_word)
         elif words:
-            cards, last_word = cards + found, ""
+            cards = cards + found
+            last_word = ""
     if cards and last_word:
         raise ValueError(last_word)
     if not cards or len(cards) % 52:

@@ -34,7 +34,8 @@ def draw(
     if game["guesses"]["made"]:
         title += "   Guessed {correct} of {made}".format(**game["guesses"])
     figures = f"Moves {game['move_count']}   Kings {game['kings_turned']}/4"
-    if move := game.get("last_move"):
+    move = game.get("last_move")
+    if move:
         figures += f"   Turned {_draw_card(move['card']).plain}"
     if odds:
         figures += f"   Win {odds['win']:.1%}"

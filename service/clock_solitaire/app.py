@@ -25,7 +25,9 @@ def build_app(settings: Settings) -> Application:
             "Set REDIS_URL, or use `clock-solitaire serve`, which can start a Redis of its own."
         )
     app = Application(__name__, static_folder=None)
-    app.clock, app.entropy, app.rigging = time.time, os.urandom, Rigging
+    app.clock = time.time
+    app.entropy = os.urandom
+    app.rigging = Rigging
     app.database = Database(
         settings.redis_url,
         settings.wait_replicas,
@@ -35,8 +37,10 @@ def build_app(settings: Settings) -> Application:
     )
     app.games = Games(GameStore(app.database), app.entropy, settings.game_ttl)
     app.players = PlayerStore(app.database)
-    app.find_app, app.require_key = AppStore(app.database).find, settings.require_key
-    app.rate_limit, app.trusted_proxies = settings.rate_limit, settings.trusted_proxies
+    app.find_app = AppStore(app.database).find
+    app.require_key = settings.require_key
+    app.rate_limit = settings.rate_limit
+    app.trusted_proxies = settings.trusted_proxies
 
     # A browser will not follow a redirect after a preflight, so routes never redirect.
     app.url_map.strict_slashes = app.url_map.merge_slashes = app.url_map.redirect_defaults = False

@@ -97,7 +97,8 @@ def _base_path(text: str) -> str:
     if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", path, re.ASCII):
         raise ValueError(f"a path like /games/clock, not {text!r}")
     # Routes answer with and without the base path, so the two must be told apart.
-    if (first := path[1:].partition("/")[0]) in _OWN_PATHS:
+    first = path[1:].partition("/")[0]
+    if first in _OWN_PATHS:
         raise ValueError(f"a path that does not begin with /{first}, which the service uses")
     return path
 
@@ -191,7 +192,8 @@ def options_for(*only: str) -> list[click.Parameter]:
     """The command-line options for these settings, or for all."""
     options: list[click.Parameter] = []
     for setting in _chosen(only):
-        flag, default = flag_for(setting.name), setting.default
+        flag = flag_for(setting.name)
+        default = setting.default
         text = f"{setting.metadata['help']} [{setting.metadata['variable']}"
         if isinstance(default, bool):
             option = click.Option([flag], flag_value="on", default=None, help=f"{text}]")
@@ -209,7 +211,8 @@ def read_settings(
     """A flag beats its variable, and an empty variable is unset. Raises BadSettingError."""
     values = {}
     for setting in _chosen(only):
-        source, text = flag_for(setting.name), (flags or {}).get(setting.name)
+        source = flag_for(setting.name)
+        text = (flags or {}).get(setting.name)
         if text is None:
             source = setting.metadata["variable"]
             text = os.environ.get(source, "").strip() or None

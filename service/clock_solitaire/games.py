@@ -60,9 +60,11 @@ class Games:
         if ends_on_move:
             mode = "scripted"
         elif mode == "winnable":
-            ends_on_move, tally = 52, Tally.NOTHING if seed else Tally.WINNABLE
+            ends_on_move = 52
+            tally = Tally.NOTHING if seed else Tally.WINNABLE
         elif not seed:
-            ends_on_move, tally = rigging.ends_on_move, Tally.RANDOM
+            ends_on_move = rigging.ends_on_move
+            tally = Tally.RANDOM
         seed = seed or rigging.seed or names.letters(self._entropy(32), _SEED_LENGTH)
         deal = deals.ending_on(ends_on_move, seed) if ends_on_move else deals.shuffled(seed)
         return self._start(caller, mode, deal, seed, tally)

@@ -95,7 +95,8 @@ def quota(app: str, n: int, **flags: str | None) -> None:
 def revoke(key_or_id: str, **flags: str | None) -> None:
     """End a key. Its app's users are kept, even if the app has no key left."""
     with _apps(flags) as apps:
-        if not (key := apps.revoke(key_or_id.strip())):
+        key = apps.revoke(key_or_id.strip())
+        if not key:
             raise click.UsageError(
                 "KEY_OR_ID names no key. `clock-solitaire keys list` has the ids."
             )

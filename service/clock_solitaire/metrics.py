@@ -44,7 +44,8 @@ class Evictions:
 
     def note(self, server: str, evicted: int) -> None:
         self._by_server[server] = evicted
-        _EVICTED.set(total := sum(self._by_server.values()))
+        total = sum(self._by_server.values())
+        _EVICTED.set(total)
         if total and time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
             message = "Redis has evicted keys, so games or players are lost. Give it more memory."
@@ -60,7 +61,8 @@ def count_request(method: str, route: str, status: int, seconds: float) -> None:
 def exposition() -> bytes:
     """All workers' figures, which they share through the files in one folder."""
     with suppress(OSError, ValueError):
-        MultiProcessCollector(registry := CollectorRegistry())
+        registry = CollectorRegistry()
+        MultiProcessCollector(registry)
         return generate_latest(registry)
     return generate_latest(REGISTRY)  # there is no such folder, so this worker's own
 

@@ -48,7 +48,8 @@ def clock_scenario(clock_service: str) -> Iterator[Callable[..., "Scenario"]]:
     made = []
 
     def make(**fields: object) -> Scenario:
-        made.append(scenario := Scenario(clock_service, **fields))
+        scenario = Scenario(clock_service, **fields)
+        made.append(scenario)
         return scenario
 
     yield make

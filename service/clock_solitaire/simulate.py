@@ -16,7 +16,8 @@ def play(seeds: Iterable[str]) -> Counter[int]:
 
 
 def report(lengths: Counter[int]) -> str:
-    games, won = lengths.total(), lengths[52]
+    games = lengths.total()
+    won = lengths[52]
     mean = sum(length * count for length, count in lengths.items()) / games
     exact_mean = sum(length * chance_of_length(length) for length in LENGTHS)
     tallest = max(lengths.values())

@@ -32,7 +32,8 @@ def test_an_app_is_held_to_its_quota_and_not_its_address(live, store):
 def test_a_change_reaches_a_worker_within_5_seconds_and_users_outlive_keys(
     live, store, monkeypatch
 ):
-    apps, old = AppStore(Database(store.url)), add_app(store.url, "bot") | {"Clock-User": "1"}
+    apps = AppStore(Database(store.url))
+    old = add_app(store.url, "bot") | {"Clock-User": "1"}
     live.turn(live.deal(old), count=52)
     apps.revoke(old["Clock-Key"])
     monkeypatch.setattr(time, "monotonic", lambda real=time.monotonic: real() + 5)
@@ -85,7 +86,8 @@ def test_a_test_key_works_only_in_test_mode_and_is_no_real_app(api, live, store)
 
 
 def test_require_key_deals_only_to_apps_and_the_players_that_they_made(store):
-    api, app = api_for(store.url, require_key=True), {"Clock-Key": "test_bot"}
+    api = api_for(store.url, require_key=True)
+    app = {"Clock-Key": "test_bot"}
     for route in CREATIONS:
         assert problem(api.post(route)) == (401, "unauthorized")
         assert api.post(route, headers=app).status_code == 201

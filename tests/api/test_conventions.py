@@ -15,7 +15,8 @@ from tests.support.contract import DOCUMENT
 
 @pytest.fixture(scope="module")
 def client():
-    blueprint, app = Blueprint("New", __name__), Application(__name__)
+    blueprint = Blueprint("New", __name__)
+    app = Application(__name__)
 
     @blueprint.get("/v1/cards/<card>")
     @needs_player
@@ -43,10 +44,8 @@ def test_the_conventions_add_to_a_route_and_replace_nothing(client):
     responses = item["get"]["responses"]
     assert [parameter["name"] for parameter in item["parameters"]] == ["card"]
     assert item["get"]["operationId"] == "getOneCard"
-    assert (responses["304"], responses["500"]["description"]) == (
-        {"description": "Unchanged."},
-        "Its own.",
-    )
+    assert responses["304"] == {"description": "Unchanged."}
+    assert responses["500"]["description"] == "Its own."
     assert {"X-Suit", "X-Request-Id"} <= responses["204"]["headers"].keys()
 
 

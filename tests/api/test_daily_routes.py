@@ -57,9 +57,13 @@ def test_both_routes_refuse_alike(api, sent, code):
 
 
 def test_a_daily_keeps_its_date_past_midnight(api):
-    before, after, key = at("2027-01-05T23:59:00Z"), at("2027-01-06T00:01:00Z"), keyed()
+    before = at("2027-01-05T23:59:00Z")
+    after = at("2027-01-06T00:01:00Z")
+    key = keyed()
     game = api.deal_daily(before | key)
     assert api.deal_daily(after | key) == game
     end = api.turn(game, after, count=52).json
-    assert (end["date"], end["status"], end["seed"]) == ("2027-01-05", "won", "daily:2027-01-05")
+    assert end["date"] == "2027-01-05"
+    assert end["status"] == "won"
+    assert end["seed"] == "daily:2027-01-05"
     assert api.get(api.deal_daily(after)).json["date"] == "2027-01-06"

@@ -13,7 +13,8 @@ def test_the_service_deals_the_published_vectors(api, row):
     game = api.post(row["route"], json=row["request"]).headers["Location"]
     end = api.turn(game, count=52).json
     assert end["deck"] == row["deck"].split()
-    assert (end["move_count"], end["status"]) == (row["moves"], row["status"])
+    assert end["move_count"] == row["moves"]
+    assert end["status"] == row["status"]
     assert [move["card"] for move in api.get(f"{game}/moves").json["moves"]] == row[
         "turned"
     ].split()

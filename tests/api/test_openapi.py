@@ -42,12 +42,14 @@ def test_every_answer_has_an_example_that_fits_its_schema():
     for content in (content for a in answers for content in a.get("content", {}).values()):
         examples = [each["value"] for each in content.get("examples", {}).values()]
         for example in examples or [content["example"]]:
-            if reference := content["schema"].get("$ref"):
+            reference = content["schema"].get("$ref")
+            if reference:
                 assert validator(reference).is_valid(example), example
 
 
 def test_the_contract_check_catches_a_wrong_answer(api):
-    game, check = api.post("/v1/games").json, validator("#/components/schemas/Game").is_valid
+    game = api.post("/v1/games").json
+    check = validator("#/components/schemas/Game").is_valid
     assert check(game)
     for wrong in ({"seed": None}, {"extra": 1}, {"created_at": "2027-01-05T09:30:00.5Z"}):
         assert not check(game | wrong)
@@ -55,7 +57,8 @@ def test_the_contract_check_catches_a_wrong_answer(api):
 
 def test_every_example_request_succeeds(api):
     for path, item in DOCUMENT["paths"].items():
-        if body := item.get("post", {}).get("requestBody"):
+        body = item.get("post", {}).get("requestBody")
+        if body:
             assert not body["required"]
             content = body["content"]["application/json"]
             examples = [each["value"] for each in content.get("examples", {}).values()]

@@ -35,7 +35,8 @@ def test_the_game_after_one_turn(api):
 
 
 def test_each_turn_and_undo_matches_real_cards(api):
-    game, table = api.deal(seed="clock"), Table(CLOCK["deck"].split())
+    game = api.deal(seed="clock")
+    table = Table(CLOCK["deck"].split())
     for on_table, on_service in [(table.turn, api.turn)] * 38 + [(table.undo, api.undo)] * 38:
         on_table()
         piles = on_service(game).json["piles"]
@@ -50,15 +51,20 @@ def test_each_turn_and_undo_matches_real_cards(api):
 def test_a_game_ends_and_undo_reopens_it(api, moves, status, message):
     game = api.deal(ends_on_move=moves)
     end = api.turn(game, count=52).json
-    assert (end["status"], end["message"], end["kings_turned"]) == (status, message, 4)
+    assert end["status"] == status
+    assert end["message"] == message
+    assert end["kings_turned"] == 4
     assert "next_pile" not in end
     for response in (api.turn(game), api.get(f"{game}/hint"), api.get(f"{game}/odds")):
         assert problem(response) == (409, "game_over")
     reopened = api.undo(game).json
-    assert (reopened["status"], reopened["version"]) == ("playing", 2)
+    assert reopened["status"] == "playing"
+    assert reopened["version"] == 2
     assert not {"message", "deck", "seed"} & reopened.keys()
     start = api.undo(game, count=52).json
-    assert (start["move_count"], start["can_undo"], "last_move" in start) == (0, False, False)
+    assert start["move_count"] == 0
+    assert start["can_undo"] is False
+    assert "last_move" not in start
 
 
 def test_a_hint_names_the_current_pile(api):
@@ -143,4 +149,7 @@ def test_odds(api, body, turns, win, tens, kings):
     api.turn(game, count=turns)
     odds = api.get(f"{game}/odds").json
     chances = {row["pile"]: row["probability"] for row in odds["next_card"]}
-    assert (odds["win"], chances[10], chances[13], len(chances)) == (win, tens, kings, 13)
+    assert odds["win"] == win
+    assert chances[10] == tens
+    assert chances[13] == kings
+    assert len(chances) == 13

@@ -30,7 +30,8 @@ def test_games_dailies_and_players_share_one_limit_and_moves_are_free(limited, s
 
 def test_zero_turns_it_off(limited):
     response = limited(rate_limit=0).post("/v1/games")
-    assert (response.status_code, "RateLimit" in response.headers) == (201, False)
+    assert response.status_code == 201
+    assert "RateLimit" not in response.headers
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ JSON = "application/json"
 @pytest.fixture
 def routes(api):
     """Every route that takes a body."""
-    api.turn(game := api.deal(mode="winnable"), count=20)
+    game = api.deal(mode="winnable")
+    api.turn(game, count=20)
     under_v1 = ["/v1/games", "/v1/daily/games", "/v1/players", f"{game}/turn", f"{game}/undo"]
     return [*under_v1, "/test/scenarios"]
 
@@ -28,7 +29,9 @@ def test_these_are_no_body(api, routes, body, content_type):
 def test_a_whole_number_may_have_a_point_zero(api):
     game = api.deal(ends_on_move=9.0, seed="clock")
     turned = api.turn(game, count=3.0, guess_each=[0.0, 1.0, 0.0], took_ms=1500.0).json
-    assert (turned["move_count"], turned["guesses"]["made"], turned["elapsed_ms"]) == (3, 1, 1500)
+    assert turned["move_count"] == 3
+    assert turned["guesses"]["made"] == 1
+    assert turned["elapsed_ms"] == 1500
     assert api.undo(game, count=2.0).json["move_count"] == 1
     assert api.turn(game, guess=4.0).status_code == 200
     assert api.turn(game, count=5.2e1).json["move_count"] == 9
@@ -37,7 +40,9 @@ def test_a_whole_number_may_have_a_point_zero(api):
 def test_an_empty_array_is_left_out_and_so_is_a_guess_of_0(api):
     game = api.deal(mode="winnable", deck=[], seed=[])
     turned = api.turn(game, count=3, guess=0, guess_each=[]).json
-    assert (turned["mode"], turned["move_count"], turned["guesses"]["made"]) == ("winnable", 3, 0)
+    assert turned["mode"] == "winnable"
+    assert turned["move_count"] == 3
+    assert turned["guesses"]["made"] == 0
     assert api.turn(game, guess=0, guess_each=[5]).json["guesses"]["made"] == 1
 
 
@@ -76,7 +81,8 @@ def test_a_compressed_body_is_refused_by_name(api, routes):
     sent = {"content_type": JSON, "headers": {"Content-Encoding": "gzip"}}
     for route in routes:
         refused = api.post(route, data=gzip.compress(b"{}"), **sent)
-        assert (refused.status_code, "gzip" in refused.json["detail"]) == (415, True)
+        assert refused.status_code == 415
+        assert "gzip" in refused.json["detail"]
         assert api.post(route, data=b"{}", **sent).status_code < 300
 
 
@@ -102,7 +108,8 @@ def test_a_proxys_suffix_on_the_etag_is_ignored(api, tag):
 )
 def test_a_zone_may_be_an_offset(api, tz, answered, starts_at):
     daily = api.get(f"/v1/daily?date=2024-06-01&tz={tz}").json
-    assert (daily["tz"], daily["starts_at"]) == (answered, f"2024-{starts_at}:00Z")
+    assert daily["tz"] == answered
+    assert daily["starts_at"] == f"2024-{starts_at}:00Z"
     player = api.sign_up() | at(daily["starts_at"])
     assert (
         api.post("/v1/daily/games", headers=player, json={"tz": answered}).json["date"]

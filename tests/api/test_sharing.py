@@ -60,7 +60,8 @@ def test_replay_deals_the_same_cards_and_waits_for_the_end(api, body, headers):
 
 
 def test_a_custom_deck_has_no_replay(api):
-    api.turn(game := api.deal(deck=PACK), count=52)
+    game = api.deal(deck=PACK)
+    api.turn(game, count=52)
     assert "replay" not in share(api, game)
 
 
@@ -81,13 +82,15 @@ def test_a_picture_is_small_cached_for_good_and_outlives_its_game(api, length, c
     path = share(api, game)["picture"]
     api.delete(game)
     answer = api.get(path)
-    assert (Image.open(BytesIO(answer.data)).size, answer.mimetype) == ((800, 800), "image/png")
+    assert Image.open(BytesIO(answer.data)).size == (800, 800)
+    assert answer.mimetype == "image/png"
     assert len(answer.data) < 150_000
     assert answer.headers["Cache-Control"] == "public, max-age=31536000, immutable"
 
 
 def test_a_path_that_was_shared_keeps_working(api):
-    api.turn(game := api.deal(seed="clock"), count=52)
+    game = api.deal(seed="clock")
+    api.turn(game, count=52)
     assert share(api, game)["picture"] == "/pictures/tables/33e8867ab4d0056ae49ab.png"
 
 

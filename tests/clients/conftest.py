@@ -22,7 +22,8 @@ def browser():
 @pytest.fixture
 def visit(browser, served):
     """Opens the page on a new device. A script error or a breach of its CSP fails the test."""
-    devices, faults = [], []
+    devices = []
+    faults = []
 
     def watch(page):
         page.on("pageerror", lambda error: faults.append(error))
@@ -35,7 +36,8 @@ def visit(browser, served):
         )
         devices.append(context)
         context.on("page", watch)
-        if saved := saved or (classic and {"localStorage": {"clock:classic": "true"}}):
+        saved = saved or (classic and {"localStorage": {"clock:classic": "true"}})
+        if saved:
             context.add_init_script(f"({_SAVE})({json.dumps(saved)})")
         return Game(context.new_page(), served).open(url)
 

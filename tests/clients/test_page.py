@@ -29,7 +29,8 @@ def test_a_loss_shows_its_buried_cards_on_request_and_links_to_the_same_deal(vis
     game.page.get_by_role("switch", name="Classic").check()
     game.shows(kind="Classic shuffle").press("t" * 45)
     game.shows(headline=LOST, moves=38, detail="14 cards", tally="won 0 of 1 classic game")
-    deck, turned = DEALS[0]["deck"].split(), DEALS[0]["turned"].split()
+    deck = DEALS[0]["deck"].split()
+    turned = DEALS[0]["turned"].split()
     assert len(cards(game, ".card.up")) == 38
     assert cards(game.click("Show them"), ".buried") == [c for c in deck if c not in turned]
 
@@ -202,7 +203,8 @@ def test_nothing_is_named_so_that_an_ad_blocker_would_hide_it(visit):
 
 
 def test_the_api_reference_needs_no_internet(browser, served):
-    page, asked = browser.new_page(), []
+    page = browser.new_page()
+    asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{served.url}/docs")
     expect(page.get_by_text("Turn a card", exact=True)).to_be_visible()

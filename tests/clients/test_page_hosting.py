@@ -36,7 +36,8 @@ def other_site(tmp_path):
 def test_it_runs_from_another_origin(visit, served, other_site, tmp_path):
     site = shutil.copytree(ROOT / "clients/web", tmp_path / "site")
     scenario = served.scenario(faults=[{"fault": "lost-reply", "times": 0}])
-    page, setting = (site / "index.html").read_text(), 'name="clock-api" content="'
+    page = (site / "index.html").read_text()
+    setting = 'name="clock-api" content="'
     (site / "index.html").write_text(page.replace(setting, setting + scenario.url))
     game = visit(f"{other_site}/site/").press("t" * 52).shows(headline=WON)
     game.stored(status="won")
@@ -50,7 +51,8 @@ def test_the_guides_frame_plays_with_storage_blocked(browser, store, other_site,
         [html] = blocks("docs/integrating.md", "html")
         (tmp_path / "index.html").write_text(html.replace("https://clock.example.com", served.url))
         device.add_init_script(BLOCK_STORAGE)
-        page, posted = device.new_page(), []
+        page = device.new_page()
+        posted = []
         page.expose_function("post", posted.append)
         page.goto(other_site)
         page.evaluate("addEventListener('message', (event) => post(event.data))")
@@ -88,7 +90,8 @@ def test_scripts_are_kept_for_ever_and_an_upgrade_names_new_ones(api, tmp_path, 
     (web / "assets/words.js").write_text("// changed")
     os.utime(web / "assets/words.js", (1, 1))
     assert api.get(main_script().replace("main", "words")).text == "// changed"
-    assert (api.get(old).status_code, api.get(old).headers["Cache-Control"]) == (404, "no-store")
+    assert api.get(old).status_code == 404
+    assert api.get(old).headers["Cache-Control"] == "no-store"
 
 
 def test_the_page_preloads_just_what_main_js_imports():

@@ -141,7 +141,8 @@ def test_quick_guesses_on_a_slow_link_are_scored_at_once_and_sent_together(visit
         [move["to_pile"] for move in moves],
     )
     for count, (face_up, detail, chances) in enumerate(after_each_tap[:-1], 1):
-        assert (face_up, detail) == (count, f"Right! Score: {count} of {count}.")
+        assert face_up == count
+        assert detail == f"Right! Score: {count} of {count}."
         homes = [move["to_pile"] for move in moves[:count]]
         assert [c == "out" for c in chances[:12]] == [homes.count(h) == 4 for h in range(1, 13)]
     assert "You won" in after_each_tap[-1][1]
@@ -179,7 +180,8 @@ def test_a_proxys_404_loses_no_tap_and_is_put_in_a_players_words(visit):
 @pytest.mark.parametrize("sample", sorted(FORMATS.iterdir()), ids=lambda path: path.stem)
 def test_what_a_release_saved_still_opens(visit, served, sample):
     """Never edit a sample. Of each one's waiting taps, only the first reached the service."""
-    token, saved = served.post("/v1/players").json()["token"], sample.read_text()
+    token = served.post("/v1/players").json()["token"]
+    saved = sample.read_text()
     player = {"Authorization": f"Bearer {token}", "Test-Seed": "clock"}
     path = served.post("/v1/games", headers=player).headers["Location"]
     saved = json.loads(saved.replace("TOKEN", token).replace("GAME", path[-25:]))
@@ -208,4 +210,5 @@ def test_what_chromium_itself_meets_when_a_socket_breaks(browser, served):
         page = device.new_page()
         assert met("drop-reply", times=1) == (200, True)  # it sent the turn again, unasked
         assert met("drop-request", times=0)[0] == "rejected"
-        assert (met("cut-reply", 1), met("bad-gateway", 1)) == (("cut", False), (502, False))
+        assert met("cut-reply", 1) == ("cut", False)
+        assert met("bad-gateway", 1) == (502, False)

@@ -70,11 +70,13 @@ def test_a_game_counts_though_the_next_is_dealt_at_once_on_a_slow_link(visit):
 
 
 def test_switching_codes_warns_and_a_win_then_goes_to_the_new_code(visit, served):
-    phone, laptop = visit(), visit(viewport={"width": 320, "height": 568})
+    phone = visit()
+    laptop = visit(viewport={"width": 320, "height": 568})
     for moves in range(1, 5):
         phone.press("t" * moves).stored(move_count=moves)
         phone.press("n").shows(moves=0)
-    code, own_code = phone.press("r").code, laptop.press("ttr").code
+    code = phone.press("r").code
+    own_code = laptop.press("ttr").code
     field = laptop.page.get_by_label("another device\u2019s code")
     field.fill("mistyped")
     laptop.click("Switch").shows(code_status="No record")

@@ -23,31 +23,34 @@ def test_every_route_can_be_called_with_a_game_or_its_id(served):
     guesses = [move["to_pile"] for move in game["upcoming"][:3]]
     turned = client.turn(game["id"], 3, guess_each=guesses, took_ms=900, key="mine")
     assert client.turn(game, 3, guess_each=guesses, took_ms=900, key="mine") == turned
-    assert (turned["guesses"]["correct"], client.undo(game["id"], took_ms=1)["elapsed_ms"]) == (
-        3,
-        901,
-    )
+    assert turned["guesses"]["correct"] == 3
+    assert client.undo(game["id"], took_ms=1)["elapsed_ms"] == 901
     assert len(client.moves(game["id"], upcoming=True)["upcoming"]) == 50
     assert client.odds(game)["win"] == 1
     assert [listed["id"] for listed in client.games()] == [game["id"]]
     with pytest.raises(ClockError, match="not at the version"):
         client.delete_game(game)
-    assert (client.delete_game(game["id"]), client.games()) == (None, [])
+    assert client.delete_game(game["id"]) is None
+    assert client.games() == []
     assert client.delete_player() is None
 
 
 def test_errors_carry_their_code_and_only_passing_ones_are_retried(served, waits):
     client = ClockClient(served.url, attempts=3)
-    client.turn(game := client.new_game())
+    game = client.new_game()
+    client.turn(game)
     with pytest.raises(ClockError) as stale:
         client.turn(game)
     copy = pickle.loads(pickle.dumps(stale.value))
-    assert (copy.code, copy.problem["game"]["version"], waits) == ("version_mismatch", 1, [])
+    assert copy.code == "version_mismatch"
+    assert copy.problem["game"]["version"] == 1
+    assert waits == []
     client.session.headers["Test-Fault"] = "slow=2000"
     client.timeout = 0.05
     with pytest.raises(ClockError) as late:
         client.game(game["id"])
-    assert (late.value.code, len(waits)) == ("no_answer", 2)
+    assert late.value.code == "no_answer"
+    assert len(waits) == 2
 
 
 def test_a_whole_game_with_every_reply_dropped(served, waits):
@@ -56,7 +59,9 @@ def test_a_whole_game_with_every_reply_dropped(served, waits):
     for move in range(1, 53):
         game = client.turn(game)
         assert game["move_count"] == move
-    assert (game["status"], game["version"], len(waits)) == ("won", 54, 55)
+    assert game["status"] == "won"
+    assert game["version"] == 54
+    assert len(waits) == 55
 
 
 def test_a_netrc_login_is_not_sent(served, tmp_path, monkeypatch):

@@ -47,7 +47,8 @@ def test_keys_draw_the_clock_and_the_game_can_be_resumed(play):
     for words in ("Hour 12", "Centre", "T♥", "Moves 2", "Turn the top card of hour 4"):
         assert words in screen
     resumed = json.loads(play("--game", screen.split()[-1], "--auto", "--json"))
-    assert (resumed["status"], resumed["move_count"]) == ("lost", 38)
+    assert resumed["status"] == "lost"
+    assert resumed["move_count"] == 38
 
 
 def test_a_deck_file_either_way_up(play, tmp_path):
@@ -93,7 +94,9 @@ def test_a_small_terminal_shows_all_and_rides_out_an_outage(served):
             assert select.select([terminal], [], [], 30)[0], screen
             screen += os.read(terminal, 65536).decode(errors="ignore")
 
-    scenario, (terminal, its_end), screen = served.scenario(), pty.openpty(), ""
+    scenario = served.scenario()
+    (terminal, its_end) = pty.openpty()
+    screen = ""
     command = [*SCRIPT, "play", "--url", scenario.url, "--seed", "clock"]
     small = environment(COLUMNS=50, LINES=18, TERM="xterm")
     with subprocess.Popen(
@@ -136,7 +139,9 @@ def test_a_bad_deck_gets_one_line(served, tmp_path, saved, words):
         (tmp_path / "deck").write_text(saved)
     result = run(*SCRIPT, "play", "--url", served.url, "--deck", tmp_path / "deck")
     [line] = result.stderr.splitlines()
-    assert (result.returncode, result.stdout, line.isprintable()) == (1, "", True)
+    assert result.returncode == 1
+    assert result.stdout == ""
+    assert line.isprintable() is True
     assert words in line
 
 
@@ -145,7 +150,8 @@ def test_a_server_that_is_down_gets_one_line():
         closed.bind(("127.0.0.1", 0))
         result = run(*SCRIPT, "play", "--url", f"http://127.0.0.1:{closed.getsockname()[1]}")
     [line] = result.stderr.splitlines()
-    assert (result.returncode, line.startswith("No answer from")) == (1, True)
+    assert result.returncode == 1
+    assert line.startswith("No answer from") is True
 
 
 def test_an_app_plays_for_its_users_and_shares_their_games(served):

@@ -60,7 +60,8 @@ def test_suit_symbols_survive_json_escapes():
     ids=range(8),
 )
 def test_several_decks_need_a_number(saved):
-    assert (read_deck(saved, 1), read_deck(saved, 2)) == (DECK, OTHER)
+    assert read_deck(saved, 1) == DECK
+    assert read_deck(saved, 2) == OTHER
     for number in (None, 0, 99):
         with pytest.raises(ValueError, match="--deck-number"):
             read_deck(saved, number)

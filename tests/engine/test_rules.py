@@ -16,7 +16,8 @@ seeds = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1, max_
 
 @given(decks)
 def test_only_the_fourth_king_stops_a_game(deck):
-    table, deal = Table(deck).play_out(), Deal.from_deck(deck)
+    table = Table(deck).play_out()
+    deal = Deal.from_deck(deck)
     assert [deal.move(number + 1) for number in range(len(deal.turned))] == table.history
     for count in range(len(deal.turned) + 1):
         position = Position(deal, count)
@@ -37,7 +38,9 @@ def test_no_card_is_lost_or_doubled(deck):
 
 @given(decks, st.lists(st.integers(-6, 12), max_size=20))
 def test_undo_inverts_a_turn(deck, steps):
-    table, deal, count = Table(deck), Deal.from_deck(deck), 0
+    table = Table(deck)
+    deal = Deal.from_deck(deck)
+    count = 0
     for step in steps:
         for _ in range(abs(step)):
             if step > 0 and table.can_turn():
@@ -47,7 +50,8 @@ def test_undo_inverts_a_turn(deck, steps):
                 table.undo()
                 count -= 1
         position = Position(deal, count)
-        assert (position.piles(), position.current_pile) == (table.piles(), table.current)
+        assert position.piles() == table.piles()
+        assert position.current_pile == table.current
 
 
 @given(seeds)
@@ -66,7 +70,8 @@ def test_the_exact_distribution_has_the_known_figures():
 
 @pytest.mark.parametrize("known_winnable", [False, True])
 def test_odds_foretell_what_really_comes_up(known_winnable):
-    foretold, seen = Counter(), Counter()
+    foretold = Counter()
+    seen = Counter()
     for number in range(3000):
         deal = (deals.winnable if known_winnable else deals.shuffled)(f"odds:{number}")
         if len(deal.turned) > 40:

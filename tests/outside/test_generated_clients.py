@@ -12,7 +12,8 @@ from tests.support.served import succeed
 
 pytestmark = pytest.mark.outside
 HERE = Path(__file__).with_name("generated")
-PYTHON_TOOLS, NODE_TOOLS = Path(sys.executable).parent, ROOT / "node_modules/.bin"
+PYTHON_TOOLS = Path(sys.executable).parent
+NODE_TOOLS = ROOT / "node_modules/.bin"
 DOCUMENT = "openapi/openapi.json"
 # Deals without a body and with one, a keyed turn sent twice, a 412, and a user's daily.
 PLAYED = "random winnable\n1 1\nversion_mismatch 1\nwon 1\n"
@@ -64,14 +65,16 @@ def test_typescript(served, project):
 
 
 def test_go(served, project):
-    go, client = program("go", install="apt-get install golang-go"), generate("go", project)
+    go = program("go", install="apt-get install golang-go")
+    client = generate("go", project)
     (client / "play").mkdir()
     shutil.copy(HERE / "play.go", client / "play")
     assert succeed(go, "run", "./play", served.url, cwd=client, GOPROXY="off") == PLAYED
 
 
 def test_java(served, project):
-    sources, libraries = generate("java", project).glob("src/main/**/*.java"), java_libraries()
+    sources = generate("java", project).glob("src/main/**/*.java")
+    libraries = java_libraries()
     succeed("javac", "-proc:none", "-cp", libraries, "-d", project, *sources, HERE / "Play.java")
     scenario = served.scenario()
     assert succeed("java", "-cp", f"{project}:{libraries}", "Play", scenario.url) == PLAYED
@@ -81,7 +84,8 @@ def test_java(served, project):
 
 def test_kotlin(served, project):
     kotlinc = program("kotlinc", install="micromamba install -c conda-forge kotlin")
-    models, jar = generate("kotlin", project) / "src/main/kotlin/clock/models", project / "play.jar"
+    models = generate("kotlin", project) / "src/main/kotlin/clock/models"
+    jar = project / "play.jar"
     succeed(
         kotlinc, "-cp", java_libraries(), "-include-runtime", "-d", jar, models, HERE / "play.kt"
     )

@@ -23,7 +23,8 @@ def listening(port):
 
 @pytest.fixture(params=["", "/"], ids=["keeps the prefix", "strips the prefix"])
 def site(request, tmp_path):
-    nginx, port = program("nginx", install="apt-get install nginx-light"), free_port()
+    nginx = program("nginx", install="apt-get install nginx-light")
+    port = free_port()
     [locations] = blocks("docs/integrating.md", "nginx")
     with Served("--test-mode", "--base-path", "/games/clock/") as served:
         locations = locations.replace("http://127.0.0.1:8000", served.url + request.param)
@@ -46,7 +47,8 @@ def test_the_page_the_api_and_the_docs_work_behind_nginx(site):
     url, served = site
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        page, answers = playwright.chromium.launch(executable_path=CHROMIUM).new_page(), []
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        answers = []
         page.on("response", lambda answer: answers.append((answer.url, answer.status)))
         game = Game(page, served).open(url).press("t" * 52).shows(headline=WON)
         game.stored(status="won")

@@ -14,7 +14,8 @@ from clock_solitaire.pictures.table import Table
 def test_a_code_and_a_board_hold_the_whole_table(length, seed, moves):
     position = Position(deals.ending_on(length, seed), min(moves, length))
     table = Table.from_code(Table.of(position).code)
-    assert (table.piles(), table.status) == (position.piles(), position.status)
+    assert table.piles() == position.piles()
+    assert table.status == position.status
     assert table.current_pile == position.current_pile
     board = words.board(table)
     shown = Counter(re.findall("##|[A2-9TJQK][CDHS]", board))
@@ -24,7 +25,8 @@ def test_a_code_and_a_board_hold_the_whole_table(length, seed, moves):
 
 
 def test_a_table_that_no_game_reaches_has_no_code():
-    empty, kings = ((),) * 12, ("KC", "KD", "KH", "KS")
+    empty = ((),) * 12
+    kings = ("KC", "KD", "KH", "KS")
     for impossible in [
         Table((*empty, ()), 1),
         Table((("AS",), *empty), 13),

@@ -99,7 +99,8 @@ def behind_a_proxy(store):
 
 
 def test_an_idle_connection_outlasts_trickling_headers_and_holds_up_no_stop(behind_a_proxy):
-    idle, trickling = behind_a_proxy.connect(), behind_a_proxy.connect()
+    idle = behind_a_proxy.connect()
+    trickling = behind_a_proxy.connect()
     assert answered(idle)
     assert answered(trickling)
     trickling.sendall(GET[:20])
@@ -111,7 +112,8 @@ def test_an_idle_connection_outlasts_trickling_headers_and_holds_up_no_stop(behi
 
 def test_keep_alive_sets_how_long_an_idle_connection_is_kept(store):
     with Served("--redis-url", store.url, "--trusted-proxies", 1, "--keep-alive", 1) as served:
-        assert answered(idle := served.connect())
+        idle = served.connect()
+        assert answered(idle)
         assert idle.recv(1) == b""
 
 
@@ -121,4 +123,5 @@ def test_idle_connections_never_lock_a_new_caller_out(behind_a_proxy):
     with ExitStack() as stack:
         idle = [stack.enter_context(behind_a_proxy.connect()) for _ in range(1100)]
         assert behind_a_proxy.get("/healthz").ok
-        assert (idle[0].recv(1), answered(idle[-1])) == (b"", True)
+        assert idle[0].recv(1) == b""
+        assert answered(idle[-1]) is True

@@ -44,7 +44,8 @@ def make_read_only(served, folder):
 
 @pytest.mark.parametrize("mishap", [clean, fill, make_read_only])
 def test_games_play_on_whatever_becomes_of_the_temporary_folder(tmp_path, mishap):
-    (folder := tmp_path / "temporary").mkdir()
+    folder = tmp_path / "temporary"
+    folder.mkdir()
     flags = ("--data-dir", tmp_path / "data", "--workers", 1)
     with Served(*flags, command=on_small_disks(folder), TMPDIR=folder) as served:
         mishap(served, folder)
@@ -63,7 +64,8 @@ def test_a_start_with_nowhere_to_write_says_so_in_a_line(tmp_path):
     refuse = "import tempfile; tempfile.tempdir = '/var/tmp'; import clock_solitaire.__main__"
     result = run(*serve[:7], "-c", refuse, "serve", "--port", 0)
     [line] = result.stderr.splitlines()
-    assert (result.returncode, "TMPDIR" in line) == (1, True)
+    assert result.returncode == 1
+    assert "TMPDIR" in line
 
 
 def test_a_private_redis_on_a_full_disk_backs_off_and_says_why(tmp_path):

@@ -70,7 +70,8 @@ def proxied(store):
 @pytest.mark.parametrize("how", ["by hanging up", "in silence"])
 def test_a_lost_reply_never_doubles_or_loses_a_move(proxied, how):
     proxy, api = proxied
-    game, headers = api.deal(), keyed()
+    game = api.deal()
+    headers = keyed()
     proxy.lose_next = how
     assert problem(api.turn(game)) == (503, "store_unavailable")
     assert api.get(game).json["move_count"] == 1

@@ -89,7 +89,8 @@ def test_neither_a_change_nor_its_replay_is_acknowledged_before_a_replica_has_it
         stores.Redis(tmp_path) as master,
         stores.Redis(tmp_path, f"replicaof 127.0.0.1 {master.port}") as replica,
     ):
-        api, headers = api_for(master.url, wait_replicas=1), keyed()
+        api = api_for(master.url, wait_replicas=1)
+        headers = keyed()
         until(lambda: api.get("/readyz").status_code == 200)
         game = api.deal()
         replica.process.send_signal(signal.SIGSTOP)
@@ -239,4 +240,5 @@ def test_a_cluster_that_comes_back_elsewhere_behind_the_same_seed(tmp_path):
 def test_a_plain_url_to_a_clusters_node_stops_the_start(cluster):
     result = run(*COMMAND, "serve", "--port", 0, REDIS_URL=cluster.masters[0].url)
     [line] = result.stderr.splitlines()
-    assert (result.returncode, "redis+cluster://" in line) == (1, True)
+    assert result.returncode == 1
+    assert "redis+cluster://" in line

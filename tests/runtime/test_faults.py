@@ -24,7 +24,8 @@ def assert_unavailable_in_time(served, game):
         )
     assert {(a.status_code, a.headers["Retry-After"]) for a in answers} == {(503, "1")}
     assert max(event.get("duration_ms", 0) for event in served.events()) < 2000
-    assert (served.get("/healthz").status_code, served.get("/readyz").status_code) == (200, 503)
+    assert served.get("/healthz").status_code == 200
+    assert served.get("/readyz").status_code == 503
 
 
 def test_a_worker_is_killed(served):

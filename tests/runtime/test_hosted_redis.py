@@ -32,7 +32,8 @@ def test_a_redis_that_would_evict_counts_as_full_from_90_percent(tmp_path):
         game = served.deal()
         fill(redis, 0.92)
         until(lambda: all(served.post("/v1/games").status_code == 503 for _ in range(8)))
-        assert (served.get("/readyz").status_code, served.post(f"{game}/turn").ok) == (503, True)
+        assert served.get("/readyz").status_code == 503
+        assert served.post(f"{game}/turn").ok is True
         assert redis("INFO", "stats")["evicted_keys"] == 0
         redis("DEL", *redis("KEYS", "other:*"))
         until(lambda: all(served.post("/v1/games").ok for _ in range(8)))
@@ -71,7 +72,8 @@ def test_a_redis_with_no_room_for_a_client_is_used_as_soon_as_it_has(tmp_path):
 @pytest.fixture(scope="module")
 def tls(tmp_path_factory):
     """Makes a server's settings for a TLS port, with a certificate that signs itself."""
-    openssl, folder = program("openssl", "apt-get install openssl"), tmp_path_factory.mktemp("tls")
+    openssl = program("openssl", "apt-get install openssl")
+    folder = tmp_path_factory.mktemp("tls")
     request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=a -addext subjectAltName=IP:127.0.0.1"
     succeed(openssl, *request.split(), "-keyout", folder / "key", "-out", folder / "crt")
     files = [
@@ -87,7 +89,9 @@ def tls(tmp_path_factory):
 
 @pytest.mark.parametrize("kind", ["single", "unverified", "cluster", "sentinel"])
 def test_redis_over_tls(tls, tmp_path, kind):
-    (settings, trust), port, stack = tls, stores.free_port(), ExitStack()
+    (settings, trust) = tls
+    port = stores.free_port()
+    stack = ExitStack()
     in_cluster = ["cluster-enabled yes", "tls-cluster yes", f"cluster-port {stores.free_port()}"]
     with stack, stores.Redis(tmp_path, *settings(port), *in_cluster * (kind == "cluster")) as redis:
         url = f"rediss://{stores.LOGIN}127.0.0.1:{port}?"

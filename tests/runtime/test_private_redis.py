@@ -31,7 +31,8 @@ def test_games_survive_a_stop_that_leaves_no_process(tmp_path, how):
 def test_a_start_after_kill_9_recovers(tmp_path):
     with tempfile.TemporaryDirectory() as scratch:
         first = Served("--data-dir", tmp_path, TMPDIR=scratch)
-        game, orphans = first.deal(), first.children()
+        game = first.deal()
+        orphans = first.children()
         (tmp_path / "redis.log").rename(tmp_path / "redis.log.1")  # as logrotate does
         first.stop(signal.SIGKILL)
         with Served("--data-dir", tmp_path, "--port", first.port) as second:
@@ -64,7 +65,8 @@ def test_a_folder_or_port_in_use_gets_one_line_and_harms_nothing(tmp_path):
         for folder, port, words in [("a", 0, "another --data-dir"), ("b", served.port, "--port")]:
             second = run(*COMMAND, "serve", "--data-dir", tmp_path / folder, "--port", port)
             [line] = second.stderr.splitlines()
-            assert (second.returncode, words in line) == (1, True)
+            assert second.returncode == 1
+            assert words in line
         assert served.post(f"{game}/turn").ok
         assert not (tmp_path / "b").exists()
 
@@ -109,4 +111,6 @@ def test_a_store_that_does_not_answer_stops_the_start_without_showing_its_passwo
         url = f"redis://:hunter2@127.0.0.1:{closed.getsockname()[1]}"
         result = run(*COMMAND, "serve", "--port", 0, REDIS_URL=url)
     [line] = result.stderr.splitlines()
-    assert (result.returncode, "REDIS_URL" in line, "hunter2" in line) == (1, True, False)
+    assert result.returncode == 1
+    assert "REDIS_URL" in line
+    assert "hunter2" not in line

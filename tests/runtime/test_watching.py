@@ -37,10 +37,8 @@ def test_each_request_is_one_json_line_with_no_secret(own_redis):
         seen = served.log() + served.get("/metrics").text
     requests = [event for event in served.events() if event["event"] == "request"]
     assert [event["status"] for event in requests] == [201, 201, 200, 404, 503, 200]
-    assert (requests[2]["request_id"], requests[2]["route"]) == (
-        turned.headers["X-Request-Id"],
-        TURN,
-    )
+    assert requests[2]["request_id"] == turned.headers["X-Request-Id"]
+    assert requests[2]["route"] == TURN
     assert requests[2]["duration_ms"] > 0
     assert "ConnectionError" in requests[4]["cause"]
     assert "Invalid request" in seen
@@ -109,7 +107,8 @@ def test_a_log_that_cannot_be_written_fails_no_request(api, monkeypatch):
 
 def test_metrics_and_the_rate_limit_span_workers_living_and_dead(own_redis):
     def play(_):
-        game, headers = served.deal(ends_on_move=4), keyed()
+        game = served.deal(ends_on_move=4)
+        headers = keyed()
         for verb, sent in [("turn", headers), ("turn", headers), ("undo", None), ("turn", None)]:
             served.post(f"{game}/{verb}", json={"count": 4}, headers=sent).raise_for_status()
 

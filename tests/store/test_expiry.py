@@ -37,16 +37,19 @@ def test_the_operator_sets_how_long_games_are_kept(store, ttl):
 
 @pytest.mark.parametrize(("game_ttl", "kept"), [(30 * DAY, DAY), (900, 900)])
 def test_a_receipt_lasts_a_day_or_as_long_as_its_game(store, ttl, game_ttl, kept):
-    api, headers = api_for(store.url, game_ttl=game_ttl), keyed()
+    api = api_for(store.url, game_ttl=game_ttl)
+    headers = keyed()
     game = api.deal(headers)
     api.turn(game, headers)
     creation = key(CREATION, hashed_id(f" {headers['Idempotency-Key']}"))
     moves = key(RECEIPTS, id_of(game))
-    assert (ttl(creation), ttl(moves)) == (kept, kept)
+    assert ttl(creation) == kept
+    assert ttl(moves) == kept
     store.client.expire(creation, 100)
     api.deal(headers)
     api.turn(game, headers)
-    assert (ttl(creation), ttl(moves)) == (100, kept)
+    assert ttl(creation) == 100
+    assert ttl(moves) == kept
 
 
 def test_a_players_daily_is_found_for_as_long_as_its_game_is_kept(api, store, ttl):
@@ -72,7 +75,8 @@ def test_dealing_or_playing_keeps_a_player_for_400_days(api, store, ttl):
 
 
 def test_the_rate_limits_window_opens_with_the_first_request_and_is_not_renewed(store, ttl):
-    api, window = api_for(store.url, test_mode=False), LIMIT % "192.0.2.7"
+    api = api_for(store.url, test_mode=False)
+    window = LIMIT % "192.0.2.7"
     api.environ_base["REMOTE_ADDR"] = "192.0.2.7"
     api.deal()
     assert ttl(window) == 60

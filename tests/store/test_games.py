@@ -9,7 +9,8 @@ from tests.support.api import at, id_of, keyed, problem
 def assert_replay(first, again):
     assert "Idempotent-Replayed" not in first.headers
     assert again.headers["Idempotent-Replayed"] == "true"
-    assert (again.status_code, again.data) == (first.status_code, first.data)
+    assert again.status_code == first.status_code
+    assert again.data == first.data
     for name in ("ETag", "Location"):
         assert again.headers.get(name) == first.headers.get(name)
 
@@ -35,7 +36,8 @@ def test_a_repeated_move_gets_the_first_answer_even_after_the_end(api):
 
 
 def test_a_key_is_for_one_request(api):
-    reused, headers = (422, "idempotency_key_reused"), keyed()
+    reused = (422, "idempotency_key_reused")
+    headers = keyed()
     game = api.deal(headers)
     assert problem(api.post("/v1/games", headers=headers, json={"mode": "random"})) == reused
     assert problem(api.post("/v1/daily/games", headers=headers)) == reused
@@ -48,7 +50,8 @@ def test_a_key_is_for_one_request(api):
 
 
 def test_a_failure_is_not_remembered(api):
-    game, headers = api.deal(), keyed()
+    game = api.deal()
+    headers = keyed()
     assert problem(api.undo(game, headers)) == (409, "nothing_to_undo")
     api.turn(game)
     assert api.undo(game, headers).json["version"] == 2
@@ -128,7 +131,8 @@ def test_a_connection_that_went_stale_in_the_pool_costs_no_request(api, store):
     ],
 )
 def test_an_unreadable_record_fails_alone_and_is_left_as_it_is(api, store, damage):
-    game, other = api.deal(), api.deal()
+    game = api.deal()
+    other = api.deal()
     game_key = key(GAME, id_of(game))
     damaged = damage(store.client.getdel(game_key))
     if isinstance(damaged, dict):
@@ -155,7 +159,8 @@ def test_a_damaged_creation_receipt_is_a_damaged_record(api, store, damage):
     store.client.set(receipt, damaged := damage(store.client.get(receipt)), ex=60)
     response = api.post("/v1/games", headers=headers)
     assert problem(response) == (500, "internal_error")
-    assert ("damaged" in response.json["detail"], store.client.get(receipt)) == (True, damaged)
+    assert "damaged" in response.json["detail"]
+    assert store.client.get(receipt) == damaged
 
 
 def test_a_damaged_move_receipt_fails_its_own_repeat_and_no_other_move(api, store):
@@ -170,7 +175,8 @@ def test_a_damaged_move_receipt_fails_its_own_repeat_and_no_other_move(api, stor
 
 def test_a_full_store_refuses_new_games_and_plays_on(api, store):
     player = api.sign_up()
-    game, unwanted = api.deal(player, mode="winnable"), api.deal()
+    game = api.deal(player, mode="winnable")
+    unwanted = api.deal()
     try:
         for master in store.masters:
             master("CONFIG", "SET", "maxmemory", 1)

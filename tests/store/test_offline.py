@@ -15,7 +15,9 @@ def test_a_daily_with_52_guesses_is_two_requests_and_a_replay_adds_nothing(api):
         game = dealt.headers["Location"]
         end = api.turn(game, later, count=52, guess_each=guesses, took_ms=95_000).json
         record = api.record(player | later)
-        assert (end["status"], end["elapsed_ms"], end["on_time"]) == ("won", 95_000, True)
+        assert end["status"] == "won"
+        assert end["elapsed_ms"] == 95_000
+        assert end["on_time"] is True
         assert end["guesses"] == record["guesses"] == {"made": 52, "correct": 51}
         assert record["daily"]["current_streak"] == 1
 
@@ -29,7 +31,8 @@ def test_upcoming_adds_both_lists_and_is_no_part_of_a_key(api):
     assert not lists.keys() & api.get(f"{game}?upcoming=false").json.keys()
     replay = api.post("/v1/games?upcoming=true", headers=headers, json={"seed": "clock"})
     assert replay.headers["Idempotent-Replayed"]
-    assert (replay.json["moves"], len(replay.json["upcoming"])) == ([], 38)
+    assert replay.json["moves"] == []
+    assert len(replay.json["upcoming"]) == 38
     assert problem(api.post("/v1/games?upcoming=1")) == (422, "invalid_request")
 
 
@@ -61,7 +64,8 @@ def test_guesses_that_do_not_fit_are_refused(api, body, field):
 
 
 def test_the_apps_time_replaces_the_services_up_to_a_minute_a_move(api):
-    game, now = api.deal(ends_on_move=5), at("2027-01-05T09:00:00Z")
+    game = api.deal(ends_on_move=5)
+    now = at("2027-01-05T09:00:00Z")
     steps = [
         api.turn(game, now, took_ms=700),
         api.turn(game, at("2027-01-05T09:00:30Z"), took_ms=0),
@@ -80,12 +84,14 @@ def test_a_daily_says_until_when_and_whether_it_counts(api):
         game = api.deal_daily(player | at(f"2027-01-{now}Z"), date=f"2027-01-{date}")
         assert api.turn(game, count=52).json["on_time"] is on_time
     record = api.record(player)["daily"]
-    assert (len(record["finished_dates"]), record["streak_dates"]) == (2, ["2027-01-05"])
+    assert len(record["finished_dates"]) == 2
+    assert record["streak_dates"] == ["2027-01-05"]
     assert "on_time" not in api.get(api.deal()).json
 
 
 def test_a_stale_delete_keeps_the_game(api):
     now = api.turn(game := api.deal()).json
     stale = api.delete(game, headers={"If-Match": '"0"'})
-    assert (problem(stale), stale.json["game"]) == ((412, "version_mismatch"), now)
+    assert problem(stale) == (412, "version_mismatch")
+    assert stale.json["game"] == now
     assert api.get(game).json == now

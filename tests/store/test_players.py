@@ -44,7 +44,8 @@ def test_random_games_are_tallied_against_one_in_13(api):
 )
 def test_a_chosen_deal_is_listed_but_never_counts(api, body):
     player = api.sign_up()
-    before, game = api.record(player), api.deal(player, **body)
+    before = api.record(player)
+    game = api.deal(player, **body)
     api.turn(game, guess=1)
     api.turn(game, count=52)
     assert api.record(player) == before
@@ -65,7 +66,8 @@ def test_racing_finishes_retries_and_undo_count_a_game_once(api):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(finish_and_reopen, range(16)))
     record = api.record(player)
-    assert (record["winnable"], record["guesses"]) == ({"played": 1}, {"made": 2, "correct": 1})
+    assert record["winnable"] == {"played": 1}
+    assert record["guesses"] == {"made": 2, "correct": 1}
 
 
 def test_two_devices_get_the_same_daily(api):
@@ -83,20 +85,25 @@ def test_two_devices_get_the_same_daily(api):
     found = api.post("/v1/daily/games", headers=retried)
     api.turn(game)
     again = api.post("/v1/daily/games", headers=retried)
-    assert (again.status_code, again.json, found.json["move_count"]) == (200, found.json, 5)
+    assert again.status_code == 200
+    assert again.json == found.json
+    assert found.json["move_count"] == 5
 
 
 def test_a_date_counts_once_though_its_game_is_deleted_and_dealt_again(api):
     player = api.sign_up() | at("2027-01-05T12:00:00Z")
     games = set()
     for _ in range(2):
-        games.add(game := api.deal_daily(player))
+        game = api.deal_daily(player)
+        games.add(game)
         api.turn(game, guess=1)
         api.turn(game, count=52)
         api.delete(game)
         assert "game_id" not in api.get("/v1/daily", headers=player).json
     record = api.record(player)
-    assert (len(games), record["daily"]["played"], record["guesses"]["made"]) == (2, 1, 1)
+    assert len(games) == 2
+    assert record["daily"]["played"] == 1
+    assert record["guesses"]["made"] == 1
 
 
 def test_a_streak_survives_midnight_a_clock_change_and_travel(api):
@@ -114,7 +121,8 @@ def test_a_streak_survives_midnight_a_clock_change_and_travel(api):
 
 
 def test_a_past_date_fills_the_calendar_but_not_the_streak(api):
-    player, now = api.sign_up(), "2027-01-06T12:00:00Z"
+    player = api.sign_up()
+    now = "2027-01-06T12:00:00Z"
     for day in ("2027-01-05", "2000-01-01", "2027-01-06"):
         finish_daily(api, player, now, date=day)
     assert api.record(player | at(now))["daily"] == {
@@ -133,7 +141,8 @@ def test_a_long_history_stays_small(api, store):
     for day in days:
         finish_daily(api, player, f"{day}T12:00:00Z")
     daily = api.record(player | at(f"{days[-1]}T12:00:00Z"))["daily"]
-    assert (daily["played"], daily["current_streak"]) == (370, 370)
+    assert daily["played"] == 370
+    assert daily["current_streak"] == 370
     assert daily["finished_dates"] == days[::-1][:366]
     assert store.client.hlen(key_of(player)) <= 50 + 4 + 7  # games, counts, calendar pages
 
@@ -162,7 +171,9 @@ def test_deleting_a_player_removes_the_record_for_good(api, store):
 
 
 def test_players_share_nothing_and_no_token_is_stored(api, store):
-    first, second, same_key = api.sign_up(), api.sign_up(), keyed()
+    first = api.sign_up()
+    second = api.sign_up()
+    same_key = keyed()
     assert len(bytes.fromhex(token_of(first))) * 8 >= 128
     games = {api.deal(who | same_key) for who in (first, second, {})}
     assert len(games) == 3
@@ -200,20 +211,24 @@ def test_an_unreadable_player_is_left_alone_and_no_result_is_missed(api, store, 
     before = store.client.hgetall(key_of(player))
     assert problem(api.get(ME, headers=player)) == (500, "internal_error")
     assert problem(api.turn(game, count=52)) == (500, "internal_error")
-    assert (store.client.hgetall(key_of(player)), api.get(game).json["version"]) == (before, 0)
+    assert store.client.hgetall(key_of(player)) == before
+    assert api.get(game).json["version"] == 0
 
 
 def test_a_damaged_players_games_can_still_be_read(api, store):
     player = api.sign_up()
     game = api.deal(player)
     store.client.hset(key_of(player), "format", "2")
-    assert (api.get(game).status_code, api.turn(game).status_code) == (200, 500)
+    assert api.get(game).status_code == 200
+    assert api.turn(game).status_code == 500
 
 
 def test_a_damaged_game_is_not_listed_and_goes_with_its_player(api, store):
     player = api.sign_up()
-    damaged, whole = api.deal(player), api.deal(player)
+    damaged = api.deal(player)
+    whole = api.deal(player)
     store.client.set(key(GAME, id_of(damaged)), "damaged")
     [listed] = api.get(f"{ME}/games", headers=player).json["games"]
-    assert (listed["id"], api.delete(ME, headers=player).status_code) == (id_of(whole), 204)
+    assert listed["id"] == id_of(whole)
+    assert api.delete(ME, headers=player).status_code == 204
     assert problem(api.get(damaged)) == (404, "game_not_found")

@@ -1,6 +1,7 @@
 """A scenario's counts live in Redis, so they are exact wherever a request is served."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from clock_solitaire.store.names import key
 from clock_solitaire.testing import scenarios
@@ -30,7 +31,8 @@ def test_it_keeps_its_latest_requests_for_a_day_after_its_last_use(api, store, m
     monkeypatch.setattr(scenarios, "MOST_REQUESTS", 3)
     scenario = Steered(api)
     names = [key(pattern, scenario.id) for pattern in ("s:{%s}%s", "j:{%s}%s")]
-    deal, page = (lambda: scenario.post("/v1/games")), (lambda: scenario.get("/"))
+    deal = partial(scenario.post, "/v1/games")
+    page = partial(scenario.get, "/")
     for use in [deal] * 4 + [page, scenario.update, scenario.findings]:
         use()
         assert min(map(store.client.ttl, names)) > DAY - 100
@@ -50,7 +52,10 @@ def test_the_latest_default_takes_the_bare_services_requests(api):
 
     first, second = (Steered(api, default=True, ends_on_move=moves) for moves in (4, 5))
     other = Steered(api, ends_on_move=6)
-    assert (length(), len(second.requests()), first.requests(), other.requests()) == (5, 2, [], [])
+    assert length() == 5
+    assert len(second.requests()) == 2
+    assert first.requests() == []
+    assert other.requests() == []
     api.delete(second.controls)
     assert length() == 4
     first.update(default=None)
@@ -64,7 +69,8 @@ def test_a_player_starts_with_a_past_that_play_adds_to(api):
 
     def record():
         answer = scenario.get("/v1/players/me?tz=Asia/Tokyo", headers=player).json
-        daily, random = answer["daily"], answer["random"]
+        daily = answer["daily"]
+        random = answer["random"]
         return daily["current_streak"], daily["finished_dates"][0], random["played"], random["won"]
 
     assert record() == (70, "2027-01-05", 26, 3)

@@ -39,9 +39,11 @@ class Tally(RuleBasedStateMachine):
 
     def __init__(self, api):
         super().__init__()
-        self.api, self.token = api, api.sign_up()
+        self.api = api
+        self.token = api.sign_up()
         self.now = datetime(2027, 1, 5, 12, tzinfo=UTC)
-        self.finished, self.dailies = [], {}
+        self.finished = []
+        self.dailies = {}
 
     @property
     def headers(self):
@@ -76,7 +78,8 @@ class Tally(RuleBasedStateMachine):
 
     @rule(game=games, action=st.sampled_from(["finish", "finish", "right", "wrong", "undo"]))
     def play_twice_with_one_key(self, game, action):
-        length, body = len(game.homes), {"count": 52} if action == "finish" else {}
+        length = len(game.homes)
+        body = {"count": 52} if action == "finish" else {}
         if action in ("right", "wrong") and game.move_count < length:
             home = game.homes[game.move_count]
             body["guess"] = home if action == "right" else home % 13 + 1

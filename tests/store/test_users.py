@@ -22,13 +22,15 @@ def test_a_user_reads_as_empty_until_their_first_game(api, store):
     assert api.delete(ME, headers=player).status_code == 204
     assert not store.client.exists(user_key(player))
 
-    api.turn(game := api.deal_daily(player), count=52)
+    game = api.deal_daily(player)
+    api.turn(game, count=52)
     assert api.record(player)["daily"]["current_streak"] == 1
     assert api.get("/v1/daily", headers=player).json["game_id"] == id_of(game)
 
 
 def test_first_requests_at_once_make_one_player_and_one_daily(api):
-    player, clients = user(), [api.application.test_client() for _ in range(8)]
+    player = user()
+    clients = [api.application.test_client() for _ in range(8)]
     with ThreadPoolExecutor(8) as pool:
         answers = list(pool.map(lambda c: c.post("/v1/daily/games", headers=player), clients))
     assert sorted(answer.status_code for answer in answers) == [200] * 7 + [201]
@@ -62,13 +64,15 @@ def test_a_deleted_user_starts_afresh(api, store):
 
 
 def test_a_user_who_is_deleted_in_mid_request_meets_no_401(store, monkeypatch):
-    api, player = api_for(store.url), user()
+    api = api_for(store.url)
+    player = user()
     players = api.application.players
 
     def delete_after(step):
         def then_delete(*args):
             monkeypatch.undo()
-            players.delete(player_id := getattr(players, step)(*args))
+            player_id = getattr(players, step)(*args)
+            players.delete(player_id)
             return player_id
 
         monkeypatch.setattr(players, step, then_delete)
@@ -116,14 +120,16 @@ def test_with_a_prefix_every_name_has_it_and_services_do_not_meet(store):
     def names():
         return {name for master in store.masters for name in master("KEYS", "*")}
 
-    before, prefix = names(), "it's%s\\:"
+    before = names()
+    prefix = "it's%s\\:"
     api = api_for(store.url, test_mode=False, redis_prefix=prefix)
     player = add_app(store.url, "bot", prefix=prefix) | {"Clock-User": "1"}
     game = api.deal_daily(player | keyed())
     api.turn(game, keyed(), count=52)
     assert api.get("/v1/daily", headers=player).json["game_id"] == id_of(game)
     assert len(api.get(f"{ME}/games", headers=player).json["games"]) == 1
-    assert (api.record(player)["daily"]["played"], api.get("/readyz").status_code) == (1, 200)
+    assert api.record(player)["daily"]["played"] == 1
+    assert api.get("/readyz").status_code == 200
     assert api_for(store.url).get(game).status_code == 404
     assert {name[: len(prefix)] for name in names() - before} == {prefix.encode()}
     api.delete(ME, headers=player)

@@ -62,7 +62,8 @@ def user(name=None, app="bot"):
 
 def add_app(redis_url, name, quota=None, prefix=""):
     """Give a real app another key, and return the header that carries it."""
-    apps, app_key = AppStore(Database(redis_url, prefix=prefix)), f"key-{uuid.uuid4()}"
+    apps = AppStore(Database(redis_url, prefix=prefix))
+    app_key = f"key-{uuid.uuid4()}"
     apps.add_key(name, app_key, date(2027, 1, 5))
     if quota is not None:
         apps.set_quota(name, quota)

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from . import until
 
-WON, LOST = "All 52 cards are face up", "The fourth king came up"
+WON = "All 52 cards are face up"
+LOST = "The fourth king came up"
 
 # The headless shell is the same browser, and lighter.
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -21,7 +22,8 @@ needs_chromium = pytest.mark.skipif(
 
 class Game:
     def __init__(self, page, served):
-        self.page, self.served = page, served
+        self.page = page
+        self.served = served
 
     def open(self, url):
         self.page.goto(url)
@@ -53,7 +55,8 @@ class Game:
 
     def another_tab(self, closing=False):
         """With `closing`, this tab is closed first, and only then does the device come online."""
-        device, url = self.page.context, self.page.url
+        device = self.page.context
+        url = self.page.url
         if closing:
             self.page.close()
             device.set_offline(False)

@@ -6,13 +6,16 @@ from functools import partialmethod
 class Steered:
     def __init__(self, api, **fields):
         made = api.post("/test/scenarios", json=fields).json
-        self.api, self.id, self.path = api, made["id"], made["path"]
+        self.api = api
+        self.id = made["id"]
+        self.path = made["path"]
         self.controls = f"/test/scenarios/{self.id}"
 
     def send(self, method, path, **options):
         return self.api.open(self.path + path, method=method, **options)
 
-    get, post = partialmethod(send, "GET"), partialmethod(send, "POST")
+    get = partialmethod(send, "GET")
+    post = partialmethod(send, "POST")
 
     def deal(self, **body):
         return self.post("/v1/games", json=body).headers["Location"]

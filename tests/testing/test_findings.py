@@ -25,7 +25,8 @@ def test_a_move_with_no_key_and_no_version_is_unprotected(api):
 
 def test_a_new_key_for_the_retry_is_applied_twice(api):
     scenario = Steered(api, faults=LOSE_A_TURN)
-    game, other = scenario.deal(), scenario.deal()
+    game = scenario.deal()
+    other = scenario.deal()
     api.turn(game, keyed())
     api.get(other)
     api.turn(game, keyed())
@@ -34,7 +35,8 @@ def test_a_new_key_for_the_retry_is_applied_twice(api):
 
 @pytest.mark.parametrize("look", ["replay", "read", "list", "412", "late replay"])
 def test_an_app_that_has_seen_the_game_may_move_again(api, look):
-    scenario, player = Steered(api, faults=LOSE_A_TURN), api.sign_up()
+    scenario = Steered(api, faults=LOSE_A_TURN)
+    player = api.sign_up()
     game = scenario.post("/v1/games", headers=player).headers["Location"]
     api.turn(game, keyed("first"))
     {
@@ -52,7 +54,8 @@ def test_an_app_that_has_seen_the_game_may_move_again(api, look):
 @pytest.fixture
 def sleep(monkeypatch):
     """Moves the real clock on, without the wait."""
-    slept, real = [], time.time
+    slept = []
+    real = time.time
     monkeypatch.setattr(time, "time", lambda: real() + sum(slept))
     return slept.append
 
@@ -95,7 +98,8 @@ def test_a_correct_client_earns_nothing_under_any_faults(api, sleep):
     @settings(max_examples=60)
     @given(st.lists(RULES, max_size=5), st.sampled_from(["key", "version", "both"]))
     def play(rules, protection):
-        scenario, game = Steered(api, ends_on_move=5, faults=rules), None
+        scenario = Steered(api, ends_on_move=5, faults=rules)
+        game = None
         for step in ["turn", "turn", "undo", "", "turn", "turn", "turn", "undo", "turn"]:
             game = game or send("POST", f"{scenario.path}/v1/games", keyed()).get_json()
             headers = keyed() if protection != "version" else {}

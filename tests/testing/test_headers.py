@@ -46,7 +46,8 @@ def test_a_malformed_header_is_named(api, name, value):
 def test_headers_fix_only_what_was_left_to_chance(api, body, mode, row):
     game = api.deal({"Test-Seed": "clock", "Test-Ends-On-Move": "20"}, **body)
     end = api.turn(game, count=52).json
-    assert (end["mode"], end["deck"]) == (mode, DEALS[row]["deck"].split())
+    assert end["mode"] == mode
+    assert end["deck"] == DEALS[row]["deck"].split()
 
 
 def test_a_seed_header_is_utf_8(api):
@@ -67,13 +68,15 @@ def test_a_header_acts_on_its_own_request_alone(api):
 def test_a_refusal_applies_nothing(api, fault, expected):
     game = api.deal()
     response = api.turn(game, {"Test-Fault": fault})
-    assert (problem(response), response.headers["Retry-After"]) == (expected, "1")
+    assert problem(response) == expected
+    assert response.headers["Retry-After"] == "1"
     assert api.get(game).json["version"] == 0
     assert api.get("/", headers={"Test-Fault": fault}).status_code == 200
 
 
 def test_a_slow_request_is_applied_before_the_wait(api, monkeypatch):
-    game, waits = api.deal(), []
+    game = api.deal()
+    waits = []
     version = lambda: api.application.games.get(game[-25:]).version  # noqa: E731
     monkeypatch.setattr(faults.time, "sleep", lambda seconds: waits.append((seconds, version())))
     assert api.turn(game, {"Test-Fault": "slow=2500"}).status_code == 200

@@ -12,7 +12,8 @@ def test_the_whole_service_answers_under_a_scenarios_path(store):
     api = api_for(store.url, base_path="/clock")
     made = api.post("/test/scenarios", base_url="http://10.0.2.2:8000").json
     root = made["path"]
-    assert (made["url"], root[:12]) == (f"http://10.0.2.2:8000{root}", "/clock/test/")
+    assert made["url"] == f"http://10.0.2.2:8000{root}"
+    assert root[:12] == "/clock/test/"
     game = api.post(f"{root}/v1/games").headers["Location"]
     assert game.startswith(f"{root}/v1/games/")
     assert api.get(api.get(f"{game}/share").json["picture"]).status_code == 200
@@ -34,7 +35,8 @@ def test_its_fields_are_replaced_or_cleared_and_a_header_beats_them(api):
     assert played(headers) == ("2001-01-01T00:0", DEALS[5]["deck"].split())
     scenario.update(now=None, ends_on_move=None)
     today, deck = played()
-    assert (today[:4] != "2031", deck) == (True, DEALS[0]["deck"].split())
+    assert today[:4] != "2031"
+    assert deck == DEALS[0]["deck"].split()
 
 
 def test_its_clock_runs_on(api):
@@ -68,7 +70,8 @@ def test_a_mistake_is_named_with_the_choices(api, fields, field, words):
     for answer in (api.post("/test/scenarios", json=fields), Steered(api).update(**fields)):
         assert problem(answer) == (422, "invalid_request")
         [error] = answer.json["errors"]
-        assert (error["field"], words in error["detail"]) == (field, True)
+        assert error["field"] == field
+        assert words in error["detail"]
 
 
 def test_the_first_rule_that_can_act_strikes_and_the_others_stay_due(api):
@@ -103,11 +106,13 @@ def test_a_rule_counts_its_own_operation_and_new_rules_count_from_zero(api):
 
 def test_overtaken_waits_for_a_game_in_play(api):
     scenario = Steered(api)
-    api.turn(game := scenario.deal(ends_on_move=4), count=4)
+    game = scenario.deal(ends_on_move=4)
+    api.turn(game, count=4)
     scenario.update(faults=[{"fault": "overtaken"}])
     assert api.undo(game, count=2).json["move_count"] == 2
     stale = api.turn(game, {"If-Match": "2"})
-    assert (stale.status_code, stale.json["game"]["move_count"]) == (412, 3)
+    assert stale.status_code == 412
+    assert stale.json["game"]["move_count"] == 3
 
 
 def test_the_journal_holds_what_was_sent_within_bounds_and_no_secret(api):
@@ -136,13 +141,16 @@ def test_the_journal_holds_what_was_sent_within_bounds_and_no_secret(api):
         "reply_lost": False,
         "games_shown": [id_of(game)],
     }
-    assert (journal[4]["status"], journal[5]["status"], journal[8]["status"]) == (404, 400, 413)
+    assert journal[4]["status"] == 404
+    assert journal[5]["status"] == 400
+    assert journal[8]["status"] == 413
     assert max(len(str(entry)) for entry in journal) < 2500
     assert [secret for secret in (token, "test_bot", "user-31415") if secret in str(journal)] == []
 
 
 def test_the_timeline_shows_what_the_app_sent_as_text(api):
-    scenario, script = Steered(api, faults=[{"fault": "lost-reply"}]), "<script>{{7*7}}</script>"
+    scenario = Steered(api, faults=[{"fault": "lost-reply"}])
+    script = "<script>{{7*7}}</script>"
     scenario.post("/v1/games", json={"seed": script}, headers=keyed(script))
     scenario.post(f"/v1/games/{script[:8]}/turn?{script}", data=script, headers={"If-Match": "*"})
     page = api.get(scenario.controls)

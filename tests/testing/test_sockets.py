@@ -46,11 +46,13 @@ def test_what_each_client_meets(served, client, reset, cut):
         ("cut-reply", cut, 1, 200),
         ("bad-gateway", "502", 0, 502),
     ]:
-        game, scenario = served.deal(), served.scenario(faults=[{"fault": fault}])
+        game = served.deal()
+        scenario = served.scenario(faults=[{"fault": fault}])
         assert client(f"{scenario.url}{game}/turn") == met
         assert served.get(game).json()["move_count"] == applied
         [sent] = scenario.requests()
-        assert (sent["fault"], sent.get("status")) == (fault, status)
+        assert sent["fault"] == fault
+        assert sent.get("status") == status
     assert [event for event in served.events() if event["event"] == "server"] == []
 
 

@@ -76,7 +76,8 @@ class PlayerSchema(Reply):
 
 
 def show_player(player: Player, date: datetime.date) -> Json:
-    counts, latest = player.counts, sorted(player.dailies, reverse=True)[:_LISTED_DATES]
+    counts = player.counts
+    latest = sorted(player.dailies, reverse=True)[:_LISTED_DATES]
     current, best = streaks((day for day, on_time in player.dailies.items() if on_time), date)
     return {
         "random": {

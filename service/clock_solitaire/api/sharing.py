@@ -43,7 +43,8 @@ class ShareSchema(Reply):
 
 def show_share(game: Game, root: str = "") -> Json:
     """Nothing here holds the game's id, which would let a whole channel play or delete it."""
-    table, deal = Table.of(game.position), _deal_to_replay(game)
+    table = Table.of(game.position)
+    deal = _deal_to_replay(game)
     return {
         "text": _summary(game),
         "board": words.board(table),
@@ -55,7 +56,8 @@ def show_share(game: Game, root: str = "") -> Json:
 
 def _summary(game: Game) -> str:
     kind = f"daily {game.date}" if game.date else _KINDS.get(game.mode, "set deal")
-    moves, (minutes, seconds) = game.position.move_count, divmod(game.elapsed_ms // 1000, 60)
+    moves = game.position.move_count
+    (minutes, seconds) = divmod(game.elapsed_ms // 1000, 60)
     progress = {"won": "Won", "lost": f"Lost on move {moves}", "playing": f"{moves} of 52 turned"}
     lines = [
         f"Clock Solitaire, {kind}",

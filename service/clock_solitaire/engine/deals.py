@@ -12,7 +12,8 @@ from .cards import PACK, Card, Cards
 from .rules import Deal
 
 MAX_SEED_LENGTH = 384  # in NFC, which at most triples a text, so a seed of 128 always fits
-_OTHERS, _KINGS = PACK[:48], PACK[48:]
+_OTHERS = PACK[:48]
+_KINGS = PACK[48:]
 
 
 def read_seed(typed: str) -> str:
@@ -28,7 +29,8 @@ def read_seed(typed: str) -> str:
 
 
 def order(cards: Iterable[Card], text: str) -> Cards:
-    start, cards = f"{text}:".encode(), list(cards)
+    start = f"{text}:".encode()
+    cards = list(cards)
     digests = {card: sha256(start + card.encode()).digest() for card in cards}
     return tuple(sorted(cards, key=digests.__getitem__))
 

@@ -34,7 +34,8 @@ class Game(NamedTuple):
     guesses: bytes = b""  # the pile guessed for each move, or 0; ends at the last guess
 
     def summary(self) -> Summary:
-        status, move_count = self.position.status, self.position.move_count
+        status = self.position.status
+        move_count = self.position.move_count
         return Summary(self.id, self.mode, status, move_count, self.updated_at, self.date)
 
     def guess_for(self, move_number: int) -> int | None:

@@ -23,5 +23,6 @@ def odds(position: Position, *, known_winnable: bool) -> Odds:
     win = 1.0 if known_winnable else kings / unseen
     if known_winnable and unseen > 1:
         # One king is known to come last, so it cannot come next.
-        kings, unseen = kings - 1, unseen - 1
+        kings = kings - 1
+        unseen = unseen - 1
     return Odds(win, [count / unseen for count in (*hours, kings)])

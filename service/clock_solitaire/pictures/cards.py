@@ -10,9 +10,12 @@ from resvg_py import svg_to_bytes
 from ..engine.cards import PACK, Card
 from .lettering import write
 
-WIDTH, HEIGHT = 70, 98
+WIDTH = 70
+HEIGHT = 98
 BACK = "back"  # stands where a card would
-_PAPER, _GOLD, _WINE = "#fffefb", "#b9892a", "#8c1d2c"
+_PAPER = "#fffefb"
+_GOLD = "#b9892a"
+_WINE = "#8c1d2c"
 
 # Each fills a square from -10 to 10.
 _SUITS = {

@@ -18,11 +18,18 @@ from .lettering import write
 from .table import Table
 
 # Lengths are pixels from the middle of the picture.
-_SIZE, _RING, _DIAL, _NUMERALS = 800, 315, 210, 172
+_SIZE = 800
+_RING = 315
+_DIAL = 210
+_NUMERALS = 172
 _CARD_WIDTH = 80
-_FACE_SHOWN, _BACK_SHOWN = 23, 12  # of a card that the next one in its fan covers
+_FACE_SHOWN = 23
+_BACK_SHOWN = 12  # of a card that the next one in its fan covers
 
-_FELT, _BRASS, _GOLD, _CREAM = "#0f2f25", "#c9a24b", "#ffd469", "#f6efdc"
+_FELT = "#0f2f25"
+_BRASS = "#c9a24b"
+_GOLD = "#ffd469"
+_CREAM = "#f6efdc"
 _PLATES = {"playing": "#17503f", "won": "#f3c855", "lost": "#6b1a26"}
 
 

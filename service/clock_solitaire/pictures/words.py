@@ -8,7 +8,8 @@ from .table import Table
 
 # The piles in each row, and the spaces between them.
 _ROWS = [([11, 12, 1], 3), ([10, 2], 17), ([9, 13, 3], 8), ([8, 4], 17), ([7, 6, 5], 3)]
-_WIDTH, _CELL = 31, 5  # a pile's cell is two cards wide
+_WIDTH = 31
+_CELL = 5  # a pile's cell is two cards wide
 
 
 def board(table: Table) -> str:
@@ -30,7 +31,8 @@ def board(table: Table) -> str:
 
 def description(table: Table) -> str:
     scene = "Clock Solitaire: 13 piles of cards laid out as a clock face"
-    count, pile = table.move_count, table.current_pile
+    count = table.move_count
+    pile = table.current_pile
     if count == 0:
         return f"{scene}, all face down. Play starts at the centre."
     if table.status == "won":

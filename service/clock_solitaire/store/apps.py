@@ -42,11 +42,14 @@ class AppStore:
 
     def find(self, app_key: str) -> App | None:
         """The app that holds this key."""
-        digest, now = _digest(app_key), time.monotonic()
-        if (trusted := self._trusted.get(digest)) and now < trusted[1]:
+        digest = _digest(app_key)
+        now = time.monotonic()
+        trusted = self._trusted.get(digest)
+        if trusted and now < trusted[1]:
             return trusted[0]
         self._trusted.pop(digest, None)
-        if (stored := self._field(f"key:{digest}")) is None:
+        stored = self._field(f"key:{digest}")
+        if stored is None:
             return None
         name = _read_key(digest, stored).app
         app = _read_app(name, self._field(f"app:{name}"))

@@ -39,7 +39,8 @@ class Database:
         on_evictions: Callable[[str, int], None] = lambda *_: None,
     ) -> None:
         self._servers = Servers(connector(url), on_evictions)
-        self._wait_replicas, self._prefix = wait_replicas, prefix
+        self._wait_replicas = wait_replicas
+        self._prefix = prefix
         self._allow_eviction = allow_eviction
 
     def read(self, *command: Argument) -> Any:
@@ -57,7 +58,8 @@ class Database:
         """Run lua/<script>.lua, or the file at a path. Every change is a script, so atomic."""
         source, digest, writes, needs_room = _load(script, self._prefix)
         keys = [self._prefix + key for key in keys]
-        send, call = self._servers.send, (len(keys), *keys, *args)
+        send = self._servers.send
+        call = (len(keys), *keys, *args)
         replicas = self._wait_replicas if writes else 0
         with _in_time():
             if needs_room and not self._allow_eviction:
@@ -85,7 +87,8 @@ class Database:
         """The policy under which a master would evict keys, if one would."""
         with _in_time(), suppress(ResponseError):  # some hosts forbid INFO
             for master in self._servers.masters():
-                if would_evict(info := master.info("memory")):
+                info = master.info("memory")
+                if would_evict(info):
                     return str(info["maxmemory_policy"])
         return None
 

@@ -81,7 +81,8 @@ class GameStore:
 
     def delete(self, game_id: str, expected_version: int | None = None) -> None:
         keys = [_game_key(game_id), key(RECEIPTS, game_id)]
-        if refusal := self._database.run("delete_game", keys, _or_blank(expected_version)):
+        refusal = self._database.run("delete_game", keys, _or_blank(expected_version))
+        if refusal:
             code, *record = refusal
             raise RefusedError(code.decode(), records.unpack(game_id, *record) if record else None)
 

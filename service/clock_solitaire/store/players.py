@@ -87,7 +87,8 @@ class PlayerStore:
             raise RefusedError("unauthorized")
 
     def _listed(self, player_id: str, read: Callable[[str, bytes], T]) -> list[T]:
-        if not (found := self._database.run("list_games", [key(PLAYER, player_id)])):
+        found = self._database.run("list_games", [key(PLAYER, player_id)])
+        if not found:
             raise RefusedError("unauthorized")
         games = []
         for game_id, record in zip(*found, strict=True):
@@ -99,7 +100,8 @@ class PlayerStore:
 
 
 def _read_id(stored: bytes) -> str:
-    if not is_id(text := stored.decode(errors="replace")):
+    text = stored.decode(errors="replace")
+    if not is_id(text):
         raise UnreadableError
     return text
 

@@ -48,7 +48,8 @@ def date_of(day: int) -> datetime.date:
 def pack_new(game: Game, player_id: str | None, tally: Tally) -> bytes:
     """The record of a game in which no card has been turned."""
     deal = game.position.deal
-    player, seed = (player_id or "").encode(), (game.seed or "").encode()
+    player = (player_id or "").encode()
+    seed = (game.seed or "").encode()
     progress = (0, 0, 0, 0, int(game.updated_at * 1000), game.ttl)
     setup = (
         _MODES.index(game.mode),
@@ -92,7 +93,8 @@ def summarise(game_id: str, record: bytes) -> Summary:
     """As `unpack`, without the cost of laying out the cards."""
     head = _HEAD.unpack_from(_unseal(record))
     _, move_count, _, _, updated_ms, _, mode, length, _, _, day, _, _, _ = head
-    status, date = status_at(move_count, length), date_of(day) if _MODES[mode] == "daily" else None
+    status = status_at(move_count, length)
+    date = date_of(day) if _MODES[mode] == "daily" else None
     return Summary(game_id, _MODES[mode], status, move_count, updated_ms / 1000, date)
 
 

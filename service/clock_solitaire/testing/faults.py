@@ -58,7 +58,8 @@ def app_waits(fault: str | None) -> bool:
     if not (fault and fault.startswith("slow=")):
         return True
     due = time.monotonic() + int(fault.removeprefix("slow=")) / 1000
-    if client := request.environ.get("gunicorn.socket"):
+    client = request.environ.get("gunicorn.socket")
+    if client:
         stirred, _, _ = select.select([client], [], [], max(0, due - time.monotonic()))
         try:
             if stirred and not client.recv(1, socket.MSG_PEEK):
@@ -108,7 +109,8 @@ def _spoil(fault: str, response: Response) -> Response:
 
 
 def _reset() -> Response:
-    if client := request.environ.get("gunicorn.socket"):
+    client = request.environ.get("gunicorn.socket")
+    if client:
         # Closing a socket that may not linger sends a reset.
         client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
     return Response(_breaking_off(), _NO_ANSWER)

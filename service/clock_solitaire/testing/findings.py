@@ -51,7 +51,8 @@ def _applied_twice(journal: list[Json]) -> Iterator[Json]:
     for place, lost in enumerate(journal):
         if not (lost.get("operation") in _MOVES and lost["applied"] and lost["reply_lost"]):
             continue
-        later, game_id = journal[place + 1 :], lost["path"].split("/")[3]
+        later = journal[place + 1 :]
+        game_id = lost["path"].split("/")[3]
         # An app that resends the key, however late, knew that the move in between was another.
         if "idempotency_key" in lost and any(_identical(lost, each) for each in later):
             continue

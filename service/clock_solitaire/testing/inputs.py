@@ -111,7 +111,8 @@ class FaultRule(_Part):
     times = fields.whole_number(_COUNTS, "How often to strike; 0 is without end. 1 if left out.")
     every = fields.whole_number(_COUNTS[1:], "Strike one in this many. 1 if left out.")
 
-    fault.required, fault.error_messages["required"] = True, f"Send {_A_FAULT}."
+    fault.required = True
+    fault.error_messages["required"] = f"Send {_A_FAULT}."
 
 
 class PastPlay(_Part):

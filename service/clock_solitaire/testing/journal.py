@@ -15,7 +15,8 @@ from ..api.http.problems import ProblemError
 from ..api.http.replies import Json, Reply, always, show_time, sometimes
 from . import faults
 
-_LONGEST_TEXT, _LONGEST_BODY = 300, 2048
+_LONGEST_TEXT = 300
+_LONGEST_BODY = 2048
 _SECRET = re.compile("(clock_)?[0-9a-f]{32,}")  # a token or an app key, put in a URL by mistake
 
 
@@ -73,7 +74,8 @@ def received(response: Response, fault: str | None) -> Json:
     if fault in faults.RESET:
         return {}
     entry: Json = {"status": response.status_code}
-    if wait := response.headers.get(RETRY_AFTER.name):
+    wait = response.headers.get(RETRY_AFTER.name)
+    if wait:
         entry["retry_at"] = time.time() + int(wait)
     if fault not in faults.SPOIL_A_REPLY and (shown := _games_shown(response)):
         entry["games_shown"] = shown
@@ -96,7 +98,8 @@ def _body() -> Json:
 def _games_shown(response: Response) -> list[str]:
     if response.status_code not in (200, 201, 412):
         return []
-    if game_id := (request.view_args or {}).get("game_id"):
+    game_id = (request.view_args or {}).get("game_id")
+    if game_id:
         return [game_id]
     answer = response.get_json(silent=True) or {}
     return [game["id"] for game in answer.get("games", [answer]) if "id" in game]

@@ -30,10 +30,12 @@ _GONE = f"This scenario was deleted, or unused for a day. Make another with POST
 
 
 def install(app: Application) -> None:
-    real_clock, find_real_app = app.clock, app.find_app
+    real_clock = app.clock
+    find_real_app = app.find_app
     app.clock = lambda: g.get("now") or real_clock() + g.get("seconds_ahead", 0)
     app.rigging = lambda: g.rigging
-    app.rate_limit, app.find_app = 0, partial(_find_app, find_real_app)
+    app.rate_limit = 0
+    app.find_app = partial(_find_app, find_real_app)
     app.before_request(_take_charge)
     app.wsgi_app = partial(_mount_scenario, app.wsgi_app)  # type: ignore[method-assign]
     about = document.About("Clock Solitaire scenarios", routes.INTRODUCTION, "/test/openapi.json")
@@ -46,15 +48,18 @@ def _terms(route: str, _: str) -> Terms:
 
 def _find_app(find_real_app: Callable[[str], App | None], app_key: str) -> App | None:
     """`test_APP` needs no set-up, and the colon keeps its app apart from any real one."""
-    if named := re.fullmatch("test_([a-z0-9-]{1,40})", app_key):
+    named = re.fullmatch("test_([a-z0-9-]{1,40})", app_key)
+    if named:
         return App(f"test:{named[1]}", quota=0)
-    return (app := find_real_app(app_key)) and app._replace(quota=0)
+    app = find_real_app(app_key)
+    return app and app._replace(quota=0)
 
 
 def _mount_scenario(
     flask_app: WSGIApplication, environ: WSGIEnvironment, start_response: StartResponse
 ) -> Iterable[bytes]:
-    if match := _APP_PATH.match(environ["PATH_INFO"]):
+    match = _APP_PATH.match(environ["PATH_INFO"])
+    if match:
         environ[_SCENARIO_ID] = match[1]
         mount(environ, match[0])
     return flask_app(environ, start_response)
@@ -63,8 +68,10 @@ def _mount_scenario(
 def _take_charge() -> Response | None:
     """Faults strike only under /v1, since a browser test's page must still load."""
     g.now, seed, length, fault = read_headers()  # which beat the scenario
-    store, operation = Scenarios(current_app.database), operation_id(request.endpoint or "")
-    arrived, visit = time.time(), _arrive(store, operation)
+    store = Scenarios(current_app.database)
+    operation = operation_id(request.endpoint or "")
+    arrived = time.time()
+    visit = _arrive(store, operation)
     fields = visit.fields if visit else {}
     g.seconds_ahead = fields.get("seconds_ahead") or 0
     g.rigging = Rigging(seed or fields.get("seed"), length or fields.get("ends_on_move"))
@@ -79,7 +86,8 @@ def _take_charge() -> Response | None:
 
 
 def _arrive(store: Scenarios, operation: str) -> Visit | None:
-    scenario_id, counted = request.environ.get(_SCENARIO_ID), request.path.startswith("/v1")
+    scenario_id = request.environ.get(_SCENARIO_ID)
+    counted = request.path.startswith("/v1")
     if not scenario_id:
         return store.arrive_at_default(operation) if counted else None
     try:

@@ -12,13 +12,15 @@ from .scenarios import Scenarios
 
 
 def give_past(store: Scenarios, token: str, past: Json, now: float) -> None:
-    played, won = past.get("played", 0), past.get("won", 0)
+    played = past.get("played", 0)
+    won = past.get("won", 0)
     # As if the losses were spread evenly, and the last game was a win if any was.
     longest = -(-(played - won) // max(won, 1))
     fields = ["random_played", played, "random_won", won, "longest_losing_run", longest]
     fields += ["losing_run", 0 if won else played]
 
-    date, pages = today(now, read_zone(past.get("tz", "UTC"))), dict[int, list[str]]()
+    date = today(now, read_zone(past.get("tz", "UTC")))
+    pages = dict[int, list[str]]()
     for days_ago in range(1, min(past.get("streak", 0), (date - FIRST_DATE).days) + 1):
         page, place = divmod(day_number(date - timedelta(days_ago)), DAYS_A_PAGE)
         pages.setdefault(page, ["."] * DAYS_A_PAGE)[place] = "S"

@@ -96,7 +96,8 @@ def list_findings(scenario_id: str) -> Response:
 @blueprint.response(200, {"type": "string"}, content_type="text/html", description="A page.")
 def get_timeline(scenario_id: str) -> Response:
     """Show the requests and findings to a person"""
-    journal, page = _store().journal(scenario_id), Path(__file__).with_name("timeline.html")
+    journal = _store().journal(scenario_id)
+    page = Path(__file__).with_name("timeline.html")
     shown = {"requests": journal, "findings": findings(journal), **_show(scenario_id)}
     policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
     return Response(render_template_string(page.read_text("utf-8"), **shown), headers=policy)
@@ -114,7 +115,8 @@ def _show(scenario_id: str) -> Json:
 def _to_store(fields: Json) -> Json:
     if "now" in fields:
         fields["seconds_ahead"] = (now := fields.pop("now")) and now - time.time()
-    if (player := fields.get("player")) and "tz" in player:
+    player = fields.get("player")
+    if player and "tz" in player:
         fields["player"] = player | {"tz": str(player["tz"])}
     if "faults" in fields:
         rules = [_NEW_RULE | rule for rule in fields["faults"] or ()]

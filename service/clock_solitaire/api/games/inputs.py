@@ -47,7 +47,8 @@ class CreateGameRequest(Schema):
 
     @validates_schema
     def _one_kind_of_deal(self, sent: dict[str, Any], **_: Any) -> None:
-        if len(kinds := [name for name in ("mode", "ends_on_move", "deck") if name in sent]) > 1:
+        kinds = [name for name in ("mode", "ends_on_move", "deck") if name in sent]
+        if len(kinds) > 1:
             raise ValidationError(f"Send only one of {' and '.join(kinds)}.", kinds[-1])
         if "seed" in sent and "deck" in sent:
             raise ValidationError("A deck is not shuffled. Send either seed or deck.", "seed")
@@ -77,7 +78,9 @@ class TurnRequest(Schema):
 
     @validates_schema
     def _a_guess_for_each_card(self, sent: dict[str, Any], **_: Any) -> None:
-        count, guess, each = sent.get("count", 1), sent.get("guess"), sent.get("guess_each")
+        count = sent.get("count", 1)
+        guess = sent.get("guess")
+        each = sent.get("guess_each")
         if guess and each:
             raise ValidationError("Send either guess or guess_each.", "guess_each")
         if guess and count != 1:

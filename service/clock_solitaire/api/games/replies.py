@@ -32,7 +32,8 @@ class MoveSchema(Reply):
 def show_move(game: Game, number: int) -> Json:
     _, card, from_pile, to_pile = game.position.deal.move(number)
     reply = {"number": number, "card": card, "from_pile": from_pile, "to_pile": to_pile}
-    if guess := game.guess_for(number):
+    guess = game.guess_for(number)
+    if guess:
         reply["guess"] = guess
     return reply
 
@@ -89,7 +90,8 @@ class GameSchema(GameSummarySchema):
 
 def show_game(game: Game, upcoming: bool = False) -> Json:
     """What a player may see: until the game is over, nothing of its face-down cards unasked."""
-    position, (made, correct) = game.position, game.score()
+    position = game.position
+    (made, correct) = game.score()
     reply = show_summary(game.summary()) | {
         "version": game.version,
         "kings_turned": position.kings_turned,
@@ -158,7 +160,8 @@ class MoveListSchema(Reply):
 
 
 def show_moves(game: Game, upcoming: bool = False) -> Json:
-    made, length = game.position.move_count, len(game.position.deal.turned)
+    made = game.position.move_count
+    length = len(game.position.deal.turned)
     reply = {"moves": [show_move(game, number) for number in range(1, made + 1)]}
     if upcoming:
         reply["upcoming"] = [show_move(game, number) for number in range(made + 1, length + 1)]

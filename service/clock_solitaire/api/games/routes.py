@@ -16,7 +16,8 @@ from . import inputs, replies
 from .replies import GameSchema, etag, report, show_game, show_hint, show_moves, show_odds
 
 blueprint = Blueprint("Games", __name__, url_prefix="/v1/games", description="Deal and play.")
-_MOVES, _ODDS = show_moves(examples.game(2)), show_odds(examples.ODDS)
+_MOVES = show_moves(examples.game(2))
+_ODDS = show_odds(examples.ODDS)
 
 
 @blueprint.post("")
@@ -33,7 +34,8 @@ def create_game(upcoming: bool = False, **deal: Any) -> Response:
     With no body, this is a fair shuffle. The body can ask for a winnable deal, a game of a
     chosen length, or a deck of your own.
     """
-    games, rigging = current_app.games, current_app.rigging()
+    games = current_app.games
+    rigging = current_app.rigging()
     return report(as_dealer(lambda caller: games.create(caller, rigging, **deal)), upcoming)
 
 

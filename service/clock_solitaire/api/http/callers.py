@@ -73,16 +73,20 @@ def calling_app(request: Request) -> App | None:
         raise ProblemError("invalid_header", detail)
     if user and "HTTP_AUTHORIZATION" in request.environ:
         raise ProblemError("invalid_header", "Send either Clock-User or Authorization, not both.")
-    if not (app := app_key and current_app.find_app(app_key)):
+    app = app_key and current_app.find_app(app_key)
+    if not app:
         raise ProblemError("unauthorized", _UNKNOWN_KEY)
-    request.app, request.user_id = app, hashed_id(f"{app.name} {user}") if user else ""
+    request.app = app
+    request.user_id = hashed_id(f"{app.name} {user}") if user else ""
     return app
 
 
 def as_dealer(deal: Callable[[Caller], T]) -> T:
     """Deal for the caller. An app's user becomes a player with their first game."""
     request = this_request()
-    now, attempt, app = current_app.clock(), request.attempt, request.app
+    now = current_app.clock()
+    attempt = request.attempt
+    app = request.app
     if request.user_id:
         try:
             return deal(Caller(now, attempt, _enrol(request)))
@@ -103,7 +107,8 @@ def as_dealer(deal: Callable[[Caller], T]) -> T:
 
 def as_player(act: Callable[[str], T], otherwise: T) -> T:
     """Act with the id of the caller's player. An app's user has none until their first game."""
-    if (request := this_request()).player_id:
+    request = this_request()
+    if request.player_id:
         return act(request.player_id)
     try:
         player_id = request.user_id and current_app.players.of_user(request.user_id)
@@ -114,8 +119,10 @@ def as_player(act: Callable[[str], T], otherwise: T) -> T:
 
 def _identify(request: Request) -> None:
     calling_app(request)
-    if (header := request.environ.get("HTTP_AUTHORIZATION")) is not None:
-        if not (match := _BEARER.fullmatch(header)):
+    header = request.environ.get("HTTP_AUTHORIZATION")
+    if header is not None:
+        match = _BEARER.fullmatch(header)
+        if not match:
             raise ProblemError("unauthorized")
         request.player_id = hashed_id(match[1])
 

@@ -67,8 +67,10 @@ def read_zone(sent: str) -> datetime.tzinfo:
     name = sent.lower().replace(" ", "+")  # a URL turns + into a space
     if name in _zone_names():
         return _load_zone(_zone_names()[name])
-    if match := _OFFSET.fullmatch(name):
-        hours, minutes = match[1] or match[3], match[2] or match[4] or "00"
+    match = _OFFSET.fullmatch(name)
+    if match:
+        hours = match[1] or match[3]
+        minutes = match[2] or match[4] or "00"
         offset = datetime.timedelta(hours=int(hours), minutes=int(hours[0] + minutes))
         if -12 <= offset / datetime.timedelta(hours=1) <= 14:
             return datetime.timezone(offset, f"{hours}:{minutes}" if offset else "+00:00")

@@ -15,9 +15,11 @@ def send(content: str | bytes, media_type: str, seconds: int = 0) -> Response:
     if isinstance(content, str):
         response.vary = "Accept-Encoding"
         if request.accept_encodings["gzip"]:
-            response.content_encoding, response.data = "gzip", _compressed(content)
+            response.content_encoding = "gzip"
+            response.data = _compressed(content)
     if seconds:
-        response.cache_control.public, response.cache_control.max_age = True, seconds
+        response.cache_control.public = True
+        response.cache_control.max_age = seconds
         response.cache_control.immutable = seconds == FOR_EVER
     else:
         response.cache_control.no_cache = True

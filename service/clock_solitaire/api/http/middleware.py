@@ -36,7 +36,8 @@ def install(app: Flask, spec: APISpec, origins: frozenset[str], base_path: str) 
             if environ["PATH_INFO"].startswith("/v1") or status >= "400":
                 headers.append((CACHE_CONTROL.name, "no-store"))
             headers += getattr(environ.get("werkzeug.request"), "reply_headers", ())
-            if (origin := "*" if "*" in origins else environ.get("HTTP_ORIGIN", "")) in origins:
+            origin = "*" if "*" in origins else environ.get("HTTP_ORIGIN", "")
+            if origin in origins:
                 headers += [("Access-Control-Allow-Origin", origin), exposed]
             if "*" not in origins:
                 headers.append(("Vary", "Origin"))
@@ -90,7 +91,8 @@ def _record(
     count_request(method, route, status, seconds)
     facts = {"request_id": request_id, "method": method, "route": route, "status": status}
     facts |= {"duration_ms": round(seconds * 1000, 2), "cause": getattr(request, "cause", None)}
-    if app := getattr(request, "app", None):
+    app = getattr(request, "app", None)
+    if app:
         facts["app"] = app.name
     if not log("error" if status >= 500 else "info", "request", **facts):
         LOG_LINES_DROPPED.inc()

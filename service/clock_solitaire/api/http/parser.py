@@ -38,7 +38,8 @@ class StrictParser(FlaskParser):
         return _parse_short(argmap, request.body)
 
     def load_json(self, req: Any, schema: Schema) -> Json:
-        sent, known = req.fields, schema.fields
+        sent = req.fields
+        known = schema.fields
         unknown = "There is no such field. This route takes {}."
         faults = [(n, unknown.format(", ".join(known) or "none")) for n in sent if n not in known]
         if req.query_string:

@@ -51,8 +51,10 @@ def takes_move_key(request: Request) -> None:
 
 @guard(Terms([IF_MATCH], problems=["version_mismatch"]))
 def takes_version(request: Request) -> None:
-    if (header := request.environ.get(IF_MATCH.environ_key, "*")) != "*":
-        if not (match := _VERSION.fullmatch(header)):
+    header = request.environ.get(IF_MATCH.environ_key, "*")
+    if header != "*":
+        match = _VERSION.fullmatch(header)
+        if not match:
             raise ProblemError("invalid_header")
         request.version = int(match[1] or match[2])
 

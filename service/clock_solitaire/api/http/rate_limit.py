@@ -19,7 +19,8 @@ _OVER_QUOTA = "This app has used its quota of new games and players. Wait for Re
 def rate_limited(request: Request) -> None:
     """An app is held to its quota, and anyone else to the limit for their address."""
     app = calling_app(request)
-    if limit := app.quota if app else current_app.rate_limit:
+    limit = app.quota if app else current_app.rate_limit
+    if limit:
         counter = QUOTA % app.name if app else LIMIT % _client(request)
         used, seconds_left = count_creation(current_app.database, counter)
         request.reply_headers = [
@@ -33,7 +34,8 @@ def rate_limited(request: Request) -> None:
 
 def _client(request: Request) -> str:
     # Each trusted proxy appends the address that it saw. What is left of those may be forged.
-    if hops := current_app.trusted_proxies:
+    hops = current_app.trusted_proxies
+    if hops:
         forwarded = request.headers.get("X-Forwarded-For", "").split(",")
         if len(forwarded) >= hops and (client := _network(forwarded[-hops].strip()[:64])):
             return client

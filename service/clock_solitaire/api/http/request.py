@@ -45,7 +45,8 @@ class Request(flask.Request):
             # orjson, unlike json, refuses deep nesting, huge numbers and lone surrogates.
             fields = orjson.loads(body)
         except orjson.JSONDecodeError as error:
-            if (encoding := self.content_encoding or "identity").lower() != "identity":
+            encoding = self.content_encoding or "identity"
+            if encoding.lower() != "identity":
                 detail = f"The body has Content-Encoding {encoding!r:.40}. Send it uncompressed."
                 raise ProblemError("unsupported_media_type", detail) from None
             self._check_marked_as_json(body)

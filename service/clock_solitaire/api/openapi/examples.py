@@ -16,8 +16,10 @@ _DEALT_AT = datetime.datetime.combine(DATE, datetime.time(9, 30), datetime.UTC).
 
 def game(move_count: int) -> Game:
     """The random game with the seed "clock", with a card turned every two seconds."""
-    position, ttl = Position(deals.shuffled("clock"), move_count), 30 * 24 * 60 * 60
-    now, elapsed_ms = _DEALT_AT + 2 * move_count, 2000 * max(0, move_count - 1)
+    position = Position(deals.shuffled("clock"), move_count)
+    ttl = 30 * 24 * 60 * 60
+    now = _DEALT_AT + 2 * move_count
+    elapsed_ms = 2000 * max(0, move_count - 1)
     return Game(
         GAME_ID, "random", position, "clock", None, _DEALT_AT, now, ttl, move_count, elapsed_ms
     )

@@ -17,7 +17,9 @@ class MemoryWatch:
 
     def __init__(self, on_evictions: Callable[[int], None]) -> None:
         self.nearly_evicting = False
-        self._on_evictions, self._evicted, self._next_look = on_evictions, 0, 0.0
+        self._on_evictions = on_evictions
+        self._evicted = 0
+        self._next_look = 0.0
 
     def is_due(self) -> bool:
         return time.monotonic() >= self._next_look
@@ -29,6 +31,7 @@ class MemoryWatch:
         self.nearly_evicting = would_evict(info) and used >= FULL_FROM * info["maxmemory"]
         # A small server's last tenth can fill in under a second.
         self._next_look = time.monotonic() + (0.1 if would_evict(info) else 2)
-        if (evicted := info.get("evicted_keys", 0)) != self._evicted:
+        evicted = info.get("evicted_keys", 0)
+        if evicted != self._evicted:
             self._evicted = evicted
             self._on_evictions(evicted)

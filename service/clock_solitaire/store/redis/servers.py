@@ -21,7 +21,8 @@ class Servers:
     def __init__(
         self, connect: Callable[[], Client], on_evictions: Callable[[str, int], None]
     ) -> None:
-        self._connect, self._on_evictions = connect, on_evictions
+        self._connect = connect
+        self._on_evictions = on_evictions
         self._lines: dict[tuple[str, int], Line] = {}
         self._failed: set[str] = set()  # nodes whose keys may be elsewhere by now
 
@@ -44,7 +45,8 @@ class Servers:
 
     def send(self, key: str, command: Command, wait_replicas: int) -> Any:
         """A command is sent again only when a Cluster says that it was not run."""
-        node, asking = self._node_for(key), list[Command]()
+        node = self._node_for(key)
+        asking = list[Command]()
         if not (node and (cluster := self._cluster)):
             return self._line(None, wait_replicas).send(command)
         for _ in range(_MOST_REDIRECTS):
@@ -52,14 +54,16 @@ class Servers:
                 return self._line(node, wait_replicas).send(*asking, command)
             except MovedError as moved:
                 cluster.nodes_manager.move_slot(moved)
-                node, asking = cluster.get_node_from_key(key), []
+                node = cluster.get_node_from_key(key)
+                asking = []
             except AskError as ask:  # its slot is moving, and this key has gone ahead
                 host = ask.host or node.host
                 node = cluster.get_node(host, ask.port) or ClusterNode(host, ask.port)
                 asking = [("ASKING",)]
             except TryAgainError:
                 time.sleep(0.05)
-                node, asking = cluster.get_node_from_key(key), []
+                node = cluster.get_node_from_key(key)
+                asking = []
             except redis.ResponseError as error:
                 if isinstance(error, redis.exceptions.ClusterDownError):
                     self._failed.add(node.name)
@@ -70,7 +74,8 @@ class Servers:
         raise redis.ConnectionError("the keys are split between two nodes, while their slot moves")
 
     def _node_for(self, key: str) -> ClusterNode | None:
-        if not (cluster := self._cluster):
+        cluster = self._cluster
+        if not cluster:
             return None
         try:
             node: ClusterNode = cluster.get_node_from_key(key)
