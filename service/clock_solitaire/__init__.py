@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 
 def create_app() -> "Flask":
-    """The WSGI app, set up from the environment. Raises BadSettingError without REDIS_URL."""
+    """The service, for any WSGI server. Raises BadSettingError without REDIS_URL."""
     # Imported late because pytest loads this package, for its plugin, on every run.
     from .app import build_app
     from .config import read_settings

@@ -85,11 +85,12 @@ def _ancestors(text: str) -> frozenset[str]:
     words = text.replace(",", " ").split()
     others = [word for word in words if word.strip("'") != "self"]
     try:
-        return _origins(" ".join(others)) | ({"self"} if others != words else set())
+        origins = _origins(" ".join(others))
     except ValueError:
         raise ValueError(
             f"self, * or a list of origins like https://example.com, not {text!r}"
         ) from None
+    return origins if others == words else origins | {"self"}
 
 
 def _base_path(text: str) -> str:

@@ -121,6 +121,8 @@ class Games:
         date: datetime.date | None = None,
     ) -> Outcome:
         now, attempt, player_id = caller
-        game_id = names.make_id(self._entropy(32), beside=player_id or creation_id(attempt, None))
-        game = Game(game_id, mode, Position(deal, 0), seed, date, now, now, self._ttl)
+        neighbour = player_id or creation_id(attempt, player_id=None)
+        game_id = names.make_id(self._entropy(32), beside=neighbour)
+        start = Position(deal, move_count=0)
+        game = Game(game_id, mode, start, seed, date, created_at=now, updated_at=now, ttl=self._ttl)
         return self._store.create(game, tally if player_id else Tally.NOTHING, player_id, attempt)

@@ -70,7 +70,8 @@ def list_keys(**flags: str | None) -> None:
     with _apps(flags) as apps:
         listed = apps.list_all()
     for app, app_keys in listed.items():
-        click.echo(f"{app.name}: {f'{app.quota} a minute' if app.quota else 'no limit'}")
+        allowance = f"{app.quota} a minute" if app.quota else "no limit"
+        click.echo(f"{app.name}: {allowance}")
         for key in app_keys:
             click.echo(f"  {key.id}  added {key.added}")
     if not listed:

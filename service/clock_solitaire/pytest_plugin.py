@@ -42,7 +42,7 @@ def clock_service(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
 
 @pytest.fixture
 def clock_scenario(clock_service: str) -> Iterator[Callable[..., "Scenario"]]:
-    """Makes a scenario from its fields. Give the app its `url`. It is deleted after the test."""
+    """Makes a scenario from its fields. Give the client its `url`. It is deleted after the test."""
     from .testing.remote import Scenario
 
     made = []

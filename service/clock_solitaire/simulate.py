@@ -21,17 +21,15 @@ def report(lengths: Counter[int]) -> str:
     mean = sum(length * count for length, count in lengths.items()) / games
     exact_mean = sum(length * chance_of_length(length) for length in LENGTHS)
     tallest = max(lengths.values())
-    return "\n".join(
-        [
-            "Moves    Games    Share    Exact",
-            *(
-                f"{length:5} {lengths[length]:8,} {lengths[length] / games:8.3%} "
-                f"{chance_of_length(length):8.3%}  "
-                f"{'#' * round(_BAR_WIDTH * lengths[length] / tallest)}".rstrip()
-                for length in LENGTHS
-            ),
-            "",
-            f"Won {won:,} of {games:,}: {won / games:.3%} (exactly 1/13 is {1 / 13:.3%})",
-            f"Mean length: {mean:.2f} moves (exactly {exact_mean:.2f})",
-        ]
-    )
+    lines = ["Moves    Games    Share    Exact"]
+    for length in LENGTHS:
+        count = lengths[length]
+        bar = "#" * round(_BAR_WIDTH * count / tallest)
+        figures = f"{length:5} {count:8,} {count / games:8.3%} {chance_of_length(length):8.3%}"
+        lines.append(f"{figures}  {bar}".rstrip())
+    lines += [
+        "",
+        f"Won {won:,} of {games:,}: {won / games:.3%} (exactly 1/13 is {1 / 13:.3%})",
+        f"Mean length: {mean:.2f} moves (exactly {exact_mean:.2f})",
+    ]
+    return "\n".join(lines)

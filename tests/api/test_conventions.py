@@ -3,9 +3,9 @@
 import pytest
 
 from clock_solitaire.api import errors
-from clock_solitaire.api.http.callers import needs_player
-from clock_solitaire.api.http.context import Application
-from clock_solitaire.api.http.guards import Terms
+from clock_solitaire.api.guards.callers import needs_player
+from clock_solitaire.api.guards.guard import Terms
+from clock_solitaire.api.http.context import Service
 from clock_solitaire.api.http.parser import Blueprint
 from clock_solitaire.api.http.replies import no_content
 from clock_solitaire.api.openapi import document
@@ -16,7 +16,7 @@ from tests.support.contract import DOCUMENT
 @pytest.fixture(scope="module")
 def client():
     blueprint = Blueprint("New", __name__)
-    app = Application(__name__)
+    app = Service(__name__)
 
     @blueprint.get("/v1/cards/<card>")
     @needs_player

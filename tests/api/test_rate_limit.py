@@ -11,19 +11,31 @@ def limited(store):
     return lambda **settings: api_for(store.url, test_mode=False, **settings)
 
 
-def test_games_dailies_and_players_share_one_limit_and_moves_are_free(limited, store):
+def test_every_kind_of_creation_shares_one_limit(limited):
     api = limited(rate_limit=3)
     assert api.post("/v1/games", json={"mode": "easy"}).status_code == 422  # not counted
     first = api.post("/v1/games")
     assert first.headers["RateLimit-Policy"] == '"create";q=3;w=60'
     assert re.fullmatch(r'"create";r=2;t=\d+', first.headers["RateLimit"])
-    assert api.post("/v1/daily/games").status_code == api.post("/v1/players").status_code == 201
+    assert api.post("/v1/daily/games").status_code == 201
+    assert api.post("/v1/players").status_code == 201
     for route in ("/v1/games", "/v1/daily/games", "/v1/players"):
         refused = api.post(route, headers={"Authorization": "wrong"})
         assert problem(refused) == (429, "rate_limited")
         assert 1 <= int(refused.headers["Retry-After"]) <= 60
         assert refused.headers["RateLimit"] == f'"create";r=0;t={refused.headers["Retry-After"]}'
-    assert api.turn(first.headers["Location"]).status_code == 200
+
+
+def test_moves_are_free(limited):
+    api = limited(rate_limit=1)
+    game = api.deal()
+    assert api.post("/v1/games").status_code == 429
+    assert api.turn(game).status_code == 200
+
+
+def test_the_limit_ends_with_its_window(limited, store):
+    api = limited(rate_limit=1)
+    api.deal()
     assert store.client.expire("l:127.0.0.1", 0)
     assert api.post("/v1/games").status_code == 201
 

@@ -8,15 +8,17 @@ from marshmallow import Schema
 from marshmallow.fields import Date, DateTime, String
 
 from ..engine.daily import bounds, is_open, on_time_until, today
+from ..games import Caller
+from ..store.games import Outcome
 from .games.inputs import MovesQuery
 from .games.replies import GameSchema, report, show_game
+from .guards.callers import as_dealer, as_player, takes_player
+from .guards.preconditions import takes_creation_key
+from .guards.rate_limit import rate_limited
 from .http import fields
-from .http.callers import as_dealer, as_player, takes_player
-from .http.context import current_app
+from .http.context import current_service
 from .http.parser import Blueprint
-from .http.preconditions import takes_creation_key
 from .http.problems import ProblemError
-from .http.rate_limit import rate_limited
 from .http.replies import Json, Reply, always, respond, show_time, sometimes
 from .openapi import examples
 
@@ -39,14 +41,16 @@ class DailySchema(Reply):
 
 def show_daily(date: datetime.date, zone: datetime.tzinfo, game_id: str | None = None) -> Json:
     starts_at, ends_at = bounds(date, zone)
-    return {
+    reply = {
         "date": date.isoformat(),
         "tz": str(zone),
-        "starts_at": show_time(int(starts_at)),
-        "ends_at": show_time(int(ends_at)),
-        "streak_until": show_time(int(on_time_until(date))),
-        **({"game_id": game_id} if game_id else {}),
+        "starts_at": show_time(starts_at),
+        "ends_at": show_time(ends_at),
+        "streak_until": show_time(on_time_until(date)),
     }
+    if game_id:
+        reply["game_id"] = game_id
+    return reply
 
 
 _EXAMPLE = show_daily(examples.DATE, fields.read_zone("Europe/London"))
@@ -62,9 +66,9 @@ def get_daily(date: datetime.date | None = None, tz: datetime.tzinfo = fields.UT
 
     Says which date it is in a time zone, and when that date begins and ends there.
     """
-    now = current_app.clock()
+    now = current_service.clock()
     date = date or today(now, tz)
-    game_id = as_player(partial(current_app.players.daily_game_id, date=date), None)
+    game_id = as_player(partial(current_service.players.daily_game_id, date=date), otherwise=None)
     if not is_open(date, now):
         raise ProblemError("daily_not_open")
     return respond(show_daily(date, tz, game_id))
@@ -92,5 +96,8 @@ def create_daily_game(
 
     It is played like any other game, and keeps its date past midnight.
     """
-    deal = current_app.games.create_daily
-    return report(as_dealer(lambda caller: deal(caller, date or today(caller.now, tz))), upcoming)
+
+    def deal(caller: Caller) -> Outcome:
+        return current_service.games.create_daily(caller, date or today(caller.now, tz))
+
+    return report(as_dealer(deal), upcoming)

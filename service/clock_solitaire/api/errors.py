@@ -34,10 +34,10 @@ class ProblemSchema(Reply):
     game = Nested(GameSchema)
 
 
-def install(app: Flask) -> None:
+def install(service: Flask) -> None:
     # Naming HTTPException replaces flask-smorest's handler, which has a format of its own.
     for kind in (Exception, HTTPException):
-        app.register_error_handler(kind, lambda error: problem_for(error).response())
+        service.register_error_handler(kind, lambda error: problem_for(error).response())
 
 
 def problem_for(error: Exception) -> ProblemError:

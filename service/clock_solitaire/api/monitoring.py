@@ -5,7 +5,7 @@ from marshmallow.fields import String
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from ..metrics import exposition
-from .http.context import current_app, request
+from .http.context import current_service, request
 from .http.middleware import CAME_WITH_PREFIX
 from .http.parser import Blueprint
 from .http.problems import ProblemError
@@ -40,7 +40,7 @@ def get_readiness() -> Response:
 
     Fails while Redis is down, full or read-only.
     """
-    current_app.database.check_writable()
+    current_service.database.check_writable()
     return respond(_OK)
 
 

@@ -5,7 +5,6 @@ from base64 import b64encode
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote
 
 from flask import Flask, Response, abort, request
@@ -32,62 +31,64 @@ _SWAGGER_UI: dict[str, object] = {
 }
 
 
-class _Client(NamedTuple):
-    html: str
-    assets: dict[str, str]
-    edition: str  # changes with any asset, so that a browser can keep each edition for ever
-
-
-def install(app: Flask, frame_ancestors: frozenset[str]) -> None:
-    ancestors = " ".join("'self'" if each == "self" else each for each in sorted(frame_ancestors))
-    app.add_url_rule("/", "page", lambda: _page(ancestors or "'none'"))
-    app.add_url_rule("/assets/<name>", "asset", _asset)
-    app.add_url_rule("/assets/<edition>/<name>", "asset", _asset)
+def install(service: Flask, frame_ancestors: frozenset[str]) -> None:
+    client = _WebClient(frame_ancestors)
+    service.add_url_rule("/", "page", client.page)
+    service.add_url_rule("/assets/<name>", "asset", client.asset)
+    service.add_url_rule("/assets/<edition>/<name>", "asset", client.asset)
     docs = get_swaggerui_blueprint("/docs", "/openapi.json", _SWAGGER_UI)
     docs.after_request(_rebase_docs)
-    app.register_blueprint(docs)
+    service.register_blueprint(docs)
 
 
-def _page(ancestors: str) -> Response:
-    html, assets, edition = _client()
-    # Pasted in, the style sheets leave the browser's few connections to the scripts.
-    styles = [assets[name] for name in _STYLE_SHEET.findall(html)]
-    html = _STYLE_SHEET.sub(lambda link: f"<style>{assets[link[1]]}</style>", html)
-    digests = (b64encode(sha256(style.encode()).digest()).decode() for style in styles)
-    # Links are made absolute, since a proxy may have dropped the slash after a base path.
-    root = quote(request.script_root)
-    html = html.replace('"assets/', f'"{root}/assets/{edition}/')
+class _WebClient:
+    """Its files as they were when the worker started."""
 
-    response = send(html.replace(_API_SETTING, _API_SETTING + root), "text/html")
-    response.headers["Referrer-Policy"] = "no-referrer"
-    response.headers["Content-Security-Policy"] = _POLICY.format(
-        styles=" ".join(f"'sha256-{digest}'" for digest in digests), ancestors=ancestors
+    def __init__(self, frame_ancestors: frozenset[str]) -> None:
+        files = sorted(file for file in (_WEB / "assets").iterdir() if file.suffix in _MEDIA_TYPES)
+        self._assets = {file.name: file.read_text("utf-8") for file in files}
+        # It changes with any asset, so that a browser can keep each edition for ever.
+        self._edition = sha256(repr(self._assets).encode()).hexdigest()[:12]
+
+        html = (_WEB / "index.html").read_text("utf-8")
+        # Pasted in, the style sheets leave the browser's few connections to the scripts.
+        self._html = _STYLE_SHEET.sub(lambda link: f"<style>{self._assets[link[1]]}</style>", html)
+        styles = [self._assets[name] for name in _STYLE_SHEET.findall(html)]
+        self._policy = _policy(styles, frame_ancestors)
+
+    def page(self) -> Response:
+        response = send(_rebased(self._html, request.script_root, self._edition), "text/html")
+        response.headers["Referrer-Policy"] = "no-referrer"
+        response.headers["Content-Security-Policy"] = self._policy
+        return response
+
+    def asset(self, name: str, edition: str | None = None) -> Response:
+        # During an upgrade another edition may be asked for, and must not be cached as this one.
+        if name not in self._assets or edition not in (None, self._edition):
+            abort(404)
+        media_type = _MEDIA_TYPES[Path(name).suffix]
+        return send(self._assets[name], media_type, seconds=FOR_EVER if edition else 0)
+
+
+def _policy(styles: list[str], frame_ancestors: frozenset[str]) -> str:
+    digests = [b64encode(sha256(style.encode()).digest()).decode() for style in styles]
+    ancestors = ["'self'" if each == "self" else each for each in sorted(frame_ancestors)]
+    return _POLICY.format(
+        styles=" ".join(f"'sha256-{digest}'" for digest in digests),
+        ancestors=" ".join(ancestors) or "'none'",
     )
-    return response
 
 
-def _asset(name: str, edition: str | None = None) -> Response:
-    client = _client()
-    # During an upgrade another edition may be asked for, and must not be cached as this one.
-    if name not in client.assets or edition not in (None, client.edition):
-        abort(404)
-    return send(client.assets[name], _MEDIA_TYPES[Path(name).suffix], FOR_EVER if edition else 0)
-
-
-def _client() -> _Client:
-    files = [_WEB / "index.html", *sorted((_WEB / "assets").iterdir())]
-    return _read_client(tuple((file, file.stat().st_mtime_ns) for file in files))
-
-
-@lru_cache(maxsize=1)
-def _read_client(files: tuple[tuple[Path, int], ...]) -> _Client:
-    """The times are there so that an edit in a checkout shows at once."""
-    assets = {f.name: f.read_text("utf-8") for f, _ in files if f.suffix in _MEDIA_TYPES}
-    edition = sha256(repr(assets).encode()).hexdigest()[:12]
-    return _Client((_WEB / "index.html").read_text("utf-8"), assets, edition)
+@lru_cache(maxsize=16)  # a service has one root, and in test mode one more for each scenario
+def _rebased(html: str, script_root: str, edition: str) -> str:
+    """Links are made absolute, since a proxy may have dropped the slash after a base path."""
+    root = quote(script_root)
+    html = html.replace('"assets/', f'"{root}/assets/{edition}/')
+    return html.replace(_API_SETTING, _API_SETTING + root)
 
 
 def _rebase_docs(response: Response) -> Response:
     if response.mimetype == "text/html" and not response.direct_passthrough:  # not a mere file
-        response.set_data(response.get_data(True).replace('"/', f'"{quote(request.script_root)}/'))
+        html = response.get_data(as_text=True)
+        response.set_data(html.replace('"/', f'"{quote(request.script_root)}/'))
     return response

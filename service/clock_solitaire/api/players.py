@@ -11,11 +11,12 @@ from ..engine.game import Summary
 from ..store.names import hashed_id
 from ..store.players import NEWCOMER, Player
 from .games.replies import GameSummarySchema, GuessesSchema, show_summary
+from .guards.callers import as_player, needs_player, takes_app
+from .guards.form import takes_no_fields
+from .guards.rate_limit import rate_limited
 from .http import fields
-from .http.callers import as_player, needs_player, takes_app
-from .http.context import current_app
-from .http.parser import Blueprint, takes_no_fields
-from .http.rate_limit import rate_limited
+from .http.context import current_service
+from .http.parser import Blueprint
 from .http.replies import Json, Reply, always, no_content, respond
 from .openapi import examples
 
@@ -39,9 +40,9 @@ def create_player() -> Response:
     Games created with the token belong to this player. Only its hash is stored, so a lost token
     cannot be recovered. A player is kept for 400 days after last playing.
     """
-    token = current_app.entropy(16).hex()
-    current_app.players.create(hashed_id(token))
-    return respond({"token": token}, 201)
+    token = current_service.entropy(16).hex()
+    current_service.players.create(hashed_id(token))
+    return respond({"token": token}, status=201)
 
 
 class PlayerQuery(Schema):
@@ -78,7 +79,8 @@ class PlayerSchema(Reply):
 def show_player(player: Player, date: datetime.date) -> Json:
     counts = player.counts
     latest = sorted(player.dailies, reverse=True)[:_LISTED_DATES]
-    current, best = streaks((day for day, on_time in player.dailies.items() if on_time), date)
+    on_time_dates = [day for day, on_time in player.dailies.items() if on_time]
+    current, best = streaks(on_time_dates, today=date)
     return {
         "random": {
             "played": counts.random_played,
@@ -113,8 +115,8 @@ def get_player(tz: datetime.tzinfo = fields.UTC) -> Response:
     `ends_on_move` never counts. A daily is on time if it was created before its date had ended
     everywhere (at UTC-12).
     """
-    player = as_player(current_app.players.load, NEWCOMER)
-    return respond(show_player(player, today(current_app.clock(), tz)))
+    player = as_player(current_service.players.load, otherwise=NEWCOMER)
+    return respond(show_player(player, today(current_service.clock(), tz)))
 
 
 class GameListSchema(Reply):
@@ -132,7 +134,7 @@ def list_player_games() -> Response:
 
     Use it to offer "continue playing" on another device.
     """
-    games = as_player(current_app.players.summaries, list[Summary]())
+    games = as_player(current_service.players.summaries, otherwise=list[Summary]())
     return respond({"games": [show_summary(game) for game in games]})
 
 
@@ -144,5 +146,5 @@ def delete_player() -> Response:
 
     Games too old to be listed play on, and count for nobody.
     """
-    as_player(current_app.players.delete, None)
+    as_player(current_service.players.delete, otherwise=None)
     return no_content()

@@ -13,7 +13,7 @@ from ..engine.game import Game
 from ..pictures import cards, words
 from ..pictures.easel import BusyError, Easel
 from ..pictures.table import Table
-from .http.context import current_app, request
+from .http.context import current_service, request
 from .http.files import A_DAY, FOR_EVER, send
 from .http.parser import Blueprint
 from .http.problems import ProblemError
@@ -44,20 +44,22 @@ class ShareSchema(Reply):
 def show_share(game: Game, root: str = "") -> Json:
     """Nothing here holds the game's id, which would let a whole channel play or delete it."""
     table = Table.of(game.position)
-    deal = _deal_to_replay(game)
-    return {
+    reply = {
         "text": _summary(game),
         "board": words.board(table),
         "picture": f"{root}/pictures/tables/{table.code}.png",
         "alt": words.description(table),
-        **({"replay": f"{root}/?{urlencode(deal)}"} if deal else {}),
     }
+    deal = _deal_to_link(game)
+    if deal:
+        reply["replay"] = f"{root}/?{urlencode(deal)}"
+    return reply
 
 
 def _summary(game: Game) -> str:
     kind = f"daily {game.date}" if game.date else _KINDS.get(game.mode, "set deal")
     moves = game.position.move_count
-    (minutes, seconds) = divmod(game.elapsed_ms // 1000, 60)
+    minutes, seconds = divmod(game.elapsed_ms // 1000, 60)
     progress = {"won": "Won", "lost": f"Lost on move {moves}", "playing": f"{moves} of 52 turned"}
     lines = [
         f"Clock Solitaire, {kind}",
@@ -66,15 +68,19 @@ def _summary(game: Game) -> str:
     if game.guesses:
         made, correct = game.score()
         pairs = zip(game.guesses, game.position.deal.turned, strict=False)
-        grid = "".join(
-            "🟩" if guess == HOME[card] else "🟥" if guess else "⬜" for guess, card in pairs
-        )
+        grid = "".join(_square(guess, HOME[card]) for guess, card in pairs)
         lines.append(f"Guessed {correct} of {made}")
         lines += [grid[at : at + _SQUARES_A_ROW] for at in range(0, len(grid), _SQUARES_A_ROW)]
     return "\n".join(lines)
 
 
-def _deal_to_replay(game: Game) -> Json | None:
+def _square(guess: int, home: int) -> str:
+    if not guess:
+        return "⬜"
+    return "🟩" if guess == home else "🟥"
+
+
+def _deal_to_link(game: Game) -> Json | None:
     if game.date:
         return {"daily": game.date}
     if not game.seed or game.position.status == "playing":
@@ -94,12 +100,14 @@ def get_share(game_id: str) -> Response:
     a picture too, at `/pictures/cards/ace-of-diamonds.svg` and `.png`, with `ace`, `2` to `10`,
     `jack`, `queen` and `king`. The back is `back.svg` and `back.png`.
     """
-    return respond(show_share(current_app.games.get(game_id), request.script_root))
+    return respond(show_share(current_service.games.get(game_id), request.script_root))
 
 
 @pictures.get("/tables/<code>.png")
 def table_picture(code: str) -> Response:
-    table = Table.from_code(code) or abort(404)
+    table = Table.from_code(code)
+    if table is None:
+        abort(404)
     try:
         png = _easel().picture_of(table)
     except BusyError:
@@ -109,7 +117,9 @@ def table_picture(code: str) -> Response:
 
 @pictures.get("/cards/<name>.<any(svg, png):kind>")
 def card_picture(name: str, kind: str) -> Response:
-    card = cards.BY_FILE_NAME.get(name) or abort(404)
+    card = cards.BY_FILE_NAME.get(name)
+    if card is None:
+        abort(404)
     if kind == "png":
         return send(cards.as_png(card), "image/png", A_DAY)
     return send(cards.as_svg(card), "image/svg+xml", A_DAY)

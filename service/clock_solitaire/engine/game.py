@@ -39,8 +39,9 @@ class Game(NamedTuple):
         return Summary(self.id, self.mode, status, move_count, self.updated_at, self.date)
 
     def guess_for(self, move_number: int) -> int | None:
-        guessed = move_number <= len(self.guesses)
-        return self.guesses[move_number - 1] or None if guessed else None
+        if move_number > len(self.guesses):
+            return None
+        return self.guesses[move_number - 1] or None
 
     def score(self) -> tuple[int, int]:
         """How many guesses were made, and how many were correct."""

@@ -106,9 +106,10 @@ def _draw_face(rank: str, suit: str) -> str:
 
     # The rank stands in the strip that a fan leaves in view, and the picture is clear of it.
     colour = "#c01829" if suit in "DH" else "#181c22"
-    index = write(rank, 10.5, 14, 16, colour)
+    index = write(rank, x=10.5, y=14, height=16, colour=colour)
     if rank == "T":
-        index = f'<g transform="scale(.78 1)">{write("10", 12.6, 14, 16, colour, pitch=9.5)}</g>'
+        ten = write("10", x=12.6, y=14, height=16, colour=colour, pitch=9.5)
+        index = f'<g transform="scale(.78 1)">{ten}</g>'
 
     if rank in _PIPS:
         sides, middle = _PIPS[rank]
@@ -118,7 +119,7 @@ def _draw_face(rank: str, suit: str) -> str:
         picture = (
             f'<rect x="22" y="7" width="42" height="84" rx="4" fill="#faf0d4" stroke="{_GOLD}"/>'
             f'<path transform="translate(43 34) scale(1.3)" fill="{_GOLD}" d="{_HEADWEAR[rank]}"/>'
-        ) + pip(43, 70, 24)
+        ) + pip(43, 70, size=24)
     else:
-        picture = pip(43, 49, 38)
+        picture = pip(43, 49, size=38)
     return f'{index}<g fill="{colour}">{pip(10.5, 35)}{picture}</g>'

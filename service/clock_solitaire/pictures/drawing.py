@@ -36,8 +36,8 @@ _PLATES = {"playing": "#17503f", "won": "#f3c855", "lost": "#6b1a26"}
 def draw(table: Table) -> bytes:
     picture = _background(table.status).copy()
     if table.status == "playing" and table.current_pile != CENTRE:
-        _paste(picture, _hand(table.current_pile), 0, 0)
-    _paste(picture, _caption(table.status, table.move_count), 0, 96)
+        _paste(picture, _hand(table.current_pile), x=0, y=0)
+    _paste(picture, _caption(table.status, table.move_count), x=0, y=96)
     for pile, (face_down, face_up) in enumerate(table.piles(), 1):
         fan = [cards.BACK] * face_down + face_up
         shown = [_BACK_SHOWN if card == cards.BACK else _FACE_SHOWN for card in fan[:-1]]
@@ -82,14 +82,16 @@ def _card(card: Card) -> Image.Image:
 @cache
 def _hand(pile: int) -> Image.Image:
     shape = "M-7 0V-106L-14-114L0-146L14-114L7-106V0Z"
-    return _render(f'<path d="{shape}" fill="{_GOLD}" transform="rotate({pile * 30})"/>', 304, 304)
+    hand = f'<path d="{shape}" fill="{_GOLD}" transform="rotate({pile * 30})"/>'
+    return _render(hand, width=304, height=304)
 
 
 @cache
 def _caption(status: Status, move_count: int) -> Image.Image:
     # A backing keeps the hand, where it passes, from running through the words.
     backing = f'<rect x="-92" y="-23" width="184" height="46" rx="23" fill="{_FELT}"/>'
-    return _render(backing + write(f"{move_count} OF 52", 0, 0, 21, _GOLD), 184, 46)
+    words = write(f"{move_count} OF 52", x=0, y=0, height=21, colour=_GOLD)
+    return _render(backing + words, width=184, height=46)
 
 
 @cache
@@ -102,15 +104,17 @@ def _background(status: Status) -> Image.Image:
     parts += [
         f'<circle r="{_RING}" fill="none" stroke="#5d6a3a" stroke-width="2"/>',
         f'<circle r="{_DIAL}" fill="{_PLATES[status]}" stroke="{_BRASS}" stroke-width="8"/>',
-        write("CLOCK", -322, -366, 24, _GOLD),
-        write("SOLITAIRE", 284, -366, 24, _GOLD),
+        write("CLOCK", x=-322, y=-366, height=24, colour=_GOLD),
+        write("SOLITAIRE", x=284, y=-366, height=24, colour=_GOLD),
     ]
     for minute in range(60):
         tick = f'd="M0 {7 - _DIAL}v{5 if minute % 5 else 10}" transform="rotate({minute * 6})"'
         parts.append(f'<path {tick} stroke="{ink}" stroke-width="2"/>')
-    parts += [write(str(hour), *_spot(hour, _NUMERALS), 26, ink, 10.5) for hour in PILES[:12]]
+    for hour in PILES[:12]:
+        x, y = _spot(hour, _NUMERALS)
+        parts.append(write(str(hour), x, y, height=26, colour=ink, pitch=10.5))
     if status != "playing":
-        parts.append(write(status.upper(), 0, -96, 38, ink, 13.5))
+        parts.append(write(status.upper(), x=0, y=-96, height=38, colour=ink, pitch=13.5))
     return _render("".join(parts), _SIZE, _SIZE).convert("RGB")
 
 
@@ -122,5 +126,5 @@ def _palette() -> Image.Image:
     for row, status in enumerate(statuses):
         sample.paste(_background(status).crop((0, 0, _SIZE, 340)).reduce((1, 2)), (0, 170 * row))
     for column, card in enumerate([cards.BACK, *PACK[38:42], *PACK[-4:]]):
-        _paste(sample, _card(card), 88 * (column - 4), 240)
+        _paste(sample, _card(card), x=88 * (column - 4), y=240)
     return sample.quantize(256, Image.Quantize.FASTOCTREE)

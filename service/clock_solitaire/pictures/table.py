@@ -36,8 +36,9 @@ class Table(NamedTuple):
         table = cls(tuple(face_up), current + 1)
         # Play is at the centre at its start and end, and otherwise where the last card went.
         at_rest = table.move_count == 0 or table.status != "playing"
-        possible = table.current_pile == CENTRE if at_rest else face_up[current]
-        return table if possible and number == 0 else None
+        is_possible = table.current_pile == CENTRE if at_rest else len(face_up[current]) > 0
+        has_digits_left = number > 0
+        return table if is_possible and not has_digits_left else None
 
     @property
     def code(self) -> str:

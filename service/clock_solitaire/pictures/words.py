@@ -13,7 +13,7 @@ _CELL = 5  # a pile's cell is two cards wide
 
 
 def board(table: Table) -> str:
-    """In ASCII, since chat apps turn suit symbols into emoji of another width."""
+    """In ASCII, since chat programs turn suit symbols into emoji of another width."""
     cells = {}
     for pile, (face_down, face_up) in enumerate(table.piles(), 1):
         label = "K" if pile == CENTRE else str(pile)
@@ -21,11 +21,12 @@ def board(table: Table) -> str:
         cards = ["##"] * face_down + face_up
         pairs = [" ".join(cards[first : first + 2]) for first in range(0, len(cards), 2)]
         cells[pile] = [(f">{label}<" if current else f"({label})").center(_CELL), *pairs]
-    lines = (
-        (" " * gap).join(part.ljust(_CELL) for part in parts).center(_WIDTH).rstrip()
-        for row, gap in _ROWS
-        for parts in [*zip_longest(*(cells[pile] for pile in row), fillvalue=""), ()]
-    )
+    lines = []
+    for row, gap in _ROWS:
+        for parts in zip_longest(*(cells[pile] for pile in row), fillvalue=""):
+            line = (" " * gap).join(part.ljust(_CELL) for part in parts)
+            lines.append(line.center(_WIDTH).rstrip())
+        lines.append("")
     return "\n".join(lines).rstrip()
 
 

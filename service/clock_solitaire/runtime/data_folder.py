@@ -17,7 +17,7 @@ _RUNS_REDIS, _STAYING, _VISITING = range(3)
 
 
 def usual_data_folder() -> Path:
-    usual = "Library/Application Support" if sys.platform == "darwin" else ".local/share"
+    usual = "Library/Service Support" if sys.platform == "darwin" else ".local/share"
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / usual, "clock-solitaire")
 
 
@@ -52,7 +52,7 @@ class DataFolder:
 
     def move_in(self) -> None:
         """For `serve`, which waits for one that is stopping, or for a visitor, to finish."""
-        self._await(_STAYING, 1)
+        self._await(_STAYING, seconds=1)
         self._await(_RUNS_REDIS, _PATIENCE_SECONDS)
 
     def give_notice(self) -> None:

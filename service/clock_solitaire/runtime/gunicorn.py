@@ -1,4 +1,4 @@
-"""gunicorn, set up to serve the app."""
+"""gunicorn, set up to run the service."""
 
 import gc
 import logging
@@ -130,7 +130,7 @@ class Logger(glogging.Logger):
         self.error_log.propagate = True
 
     def access(self, *_: Any) -> None:
-        """The app logs requests itself. gunicorn's line would show the game's id."""
+        """The service logs requests itself. gunicorn's line would show the game's id."""
 
 
 def _after_request(_: Worker, request: Request, environ: dict[str, Any], response: Any) -> None:

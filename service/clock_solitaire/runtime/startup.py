@@ -80,7 +80,7 @@ def _private_store(path: Path, server: Gunicorn) -> Iterator[None]:
 
 
 def _load(settings: Settings, scratch: Path) -> Flask:
-    """In each worker. prometheus_client reads its folder as it is imported, so the app is late."""
+    """In each worker. The import is late, since prometheus_client reads its folder on import."""
     try:
         # It maps these files into memory, where a page that a full disk lacks would be a SIGBUS.
         # So they are written out first, in its own form: the bytes in use, and then nothing.

@@ -44,9 +44,9 @@ class AppStore:
         """The app that holds this key."""
         digest = _digest(app_key)
         now = time.monotonic()
-        trusted = self._trusted.get(digest)
-        if trusted and now < trusted[1]:
-            return trusted[0]
+        app, trusted_until = self._trusted.get(digest, (None, 0))
+        if now < trusted_until:
+            return app
         self._trusted.pop(digest, None)
         stored = self._field(f"key:{digest}")
         if stored is None:
@@ -61,9 +61,14 @@ class AppStore:
         fields = self._database.fetch("HGETALL", [APPS])
         if fields and fields.get(b"format") != _FORMAT:
             raise UnreadableError
-        named = [(*name.decode().partition(":"), value) for name, value in sorted(fields.items())]
-        apps = [_read_app(name, value) for kind, _, name, value in named if kind == "app"]
-        keys = [_read_key(digest, value) for kind, _, digest, value in named if kind == "key"]
+        apps = []
+        keys = []
+        for field, value in sorted(fields.items()):
+            kind, _, name = field.decode().partition(":")
+            if kind == "app":
+                apps.append(_read_app(name, value))
+            elif kind == "key":
+                keys.append(_read_key(name, value))
         keys.sort(key=lambda key: key.added)
         return {app: [key for key in keys if key.app == app.name] for app in apps}
 

@@ -21,6 +21,7 @@ Argument = str | bytes | int
 
 # Socket timeouts add up when a Cluster or the sentinels are searched; this bounds the sum.
 _DEADLINE_SECONDS = 1.5
+_DOES_NOTHING = "#!lua flags=no-writes\nreturn 1"  # in a form that is new in Redis 7
 _NEARLY_EVICTING = f"Redis is past {FULL_FROM:.0%} of maxmemory, and would soon evict games"
 
 
@@ -52,22 +53,27 @@ class Database:
         """Send a command that reads these keys."""
         keys = [self._prefix + key for key in keys]
         with _in_time():
-            return self._servers.send(keys[0], (command, *keys, *args), 0)
+            return self._servers.send(keys[0], (command, *keys, *args), wait_replicas=0)
+
+    def change(self, command: str, keys: list[str], *args: Argument) -> Any:
+        """Send a command that changes these keys."""
+        keys = [self._prefix + key for key in keys]
+        with _in_time():
+            return self._servers.send(keys[0], (command, *keys, *args), self._wait_replicas)
 
     def run(self, script: str | Path, keys: list[str], *args: Argument) -> Any:
-        """Run lua/<script>.lua, or the file at a path. Every change is a script, so atomic."""
+        """Run lua/<script>.lua, or the file at a path. A script is one atomic step."""
         source, digest, writes, needs_room = _load(script, self._prefix)
         keys = [self._prefix + key for key in keys]
-        send = self._servers.send
         call = (len(keys), *keys, *args)
         replicas = self._wait_replicas if writes else 0
         with _in_time():
             if needs_room and not self._allow_eviction:
                 self._check_room(keys[0])
             try:
-                return send(keys[0], ("EVALSHA", digest, *call), replicas)
+                return self._servers.send(keys[0], ("EVALSHA", digest, *call), replicas)
             except NoScriptError:  # it did not run, so sending it again is safe
-                return send(keys[0], ("EVAL", source, *call), replicas)
+                return self._servers.send(keys[0], ("EVAL", source, *call), replicas)
 
     def check_writable(self) -> None:
         """PING would not do: it succeeds while Redis is full or read-only."""
@@ -81,7 +87,7 @@ class Database:
         for bucket in range(16):
             key = self._prefix + names.key(names.GAME, f"{bucket:03x}")
             with _in_time():
-                self._servers.send(key, ("EVAL", "#!lua flags=no-writes\nreturn 1", 1, key), 0)
+                self._servers.send(key, ("EVAL", _DOES_NOTHING, 1, key), wait_replicas=0)
 
     def eviction_policy(self) -> str | None:
         """The policy under which a master would evict keys, if one would."""
@@ -125,7 +131,9 @@ def _load(script: str | Path, prefix: str) -> _Script:
     source = _read_lua(script, prefix)
     digest = sha1(source.encode(), usedforsecurity=False).hexdigest()
     flags = source.splitlines()[0]
-    return _Script(source, digest, "no-writes" not in flags, "flags=" not in flags)
+    return _Script(
+        source, digest, writes="no-writes" not in flags, needs_room="flags=" not in flags
+    )
 
 
 def _read_lua(name: str | Path, prefix: str) -> str:

@@ -40,13 +40,14 @@ class GameStore:
         """
         if game is None:
             return self.replay_closed_daily(player_id, attempt)
-        return self._create(game.id, records.pack_new(game, player_id, tally), player_id, attempt)
+        record = records.pack_new(game, player_id, tally)
+        return self._create(game.id, record, player_id, attempt)
 
     def replay_closed_daily(self, player_id: str | None, attempt: Attempt | None) -> Outcome:
         """Refuse a daily that is not open, unless the attempt is a repeat or the player unknown."""
         if not (player_id or attempt):
             raise RefusedError("daily_not_open")
-        return self._create("", b"", player_id, attempt)
+        return self._create(game_id="", record=b"", player_id=player_id, attempt=attempt)
 
     def load(self, game_id: str) -> Game:
         record = self._database.fetch("GET", [_game_key(game_id)])
@@ -68,23 +69,27 @@ class GameStore:
     ) -> Outcome:
         """Turn `step` cards, or undo as many if it is negative."""
         keys = [_game_key(game_id)]
-        args: list[Argument] = [step, bytes(guess_each or [guess or 0]), int(now * 1000), ttl]
+        guesses = bytes(guess_each or [guess or 0])
+        args: list[Argument] = [step, guesses, int(now * 1000), ttl]
         args += _or_blank(expected_version), _or_blank(took_ms)
         if attempt:
             keys.append(key(RECEIPTS, game_id))
-            args += _digest(attempt.key.encode(), 8), _digest(attempt.request, 4)
+            args += _digest(attempt.key.encode(), size=8), _digest(attempt.request, size=4)
         verdict, *record = self._database.run("move", keys, *args)
         game = records.unpack(game_id, record[0]) if record else None
         if game is None or verdict == b"version_mismatch":
             raise RefusedError(verdict.decode(), game)
-        return Outcome(game, "finished" if verdict == b"finished" else "moved", verdict == b"again")
+        if verdict == b"finished":
+            return Outcome(game, "finished")
+        return Outcome(game, "moved", replayed=verdict == b"again")
 
     def delete(self, game_id: str, expected_version: int | None = None) -> None:
         keys = [_game_key(game_id), key(RECEIPTS, game_id)]
         refusal = self._database.run("delete_game", keys, _or_blank(expected_version))
         if refusal:
             code, *record = refusal
-            raise RefusedError(code.decode(), records.unpack(game_id, *record) if record else None)
+            game = records.unpack(game_id, record[0]) if record else None
+            raise RefusedError(code.decode(), game)
 
     def _create(
         self, game_id: str, record: bytes, player_id: str | None, attempt: Attempt | None
@@ -92,13 +97,14 @@ class GameStore:
         receipt_id = creation_id(attempt, player_id)
         owners = [(GAME, game_id), (PLAYER, player_id), (CREATION, receipt_id)]
         keys = [key(pattern, owner_id) for pattern, owner_id in owners if owner_id]
-        request = _digest(attempt.request, 4) if attempt else ""
+        request = _digest(attempt.request, size=4) if attempt else ""
         args = game_id, record, player_id or "", receipt_id or "", request
         effect, *result = self._database.run("create_game", keys, *args)
         if not result:
             raise RefusedError(effect.decode())
         found_id, record, replayed = result
-        return Outcome(records.unpack(found_id.decode(), record), effect.decode(), bool(replayed))
+        game = records.unpack(found_id.decode(), record)
+        return Outcome(game, effect.decode(), replayed=bool(replayed))
 
 
 def creation_id(attempt: Attempt | None, player_id: str | None) -> str | None:

@@ -1,4 +1,6 @@
-"""How much each client or app has created lately, counted in Redis so that all workers agree."""
+"""How much each address or app has created lately, counted in Redis so that all workers agree."""
+
+from math import ceil
 
 from .database import Database
 
@@ -8,4 +10,4 @@ WINDOW_SECONDS = 60
 def count_creation(database: Database, counter: str) -> tuple[int, int]:
     """How many there have been in this window, and the seconds until the next."""
     used, ms_left = database.run("count_creation", [counter], WINDOW_SECONDS)
-    return used, max(1, -(-ms_left // 1000))
+    return used, max(1, ceil(ms_left / 1000))

@@ -16,7 +16,7 @@ PLAYER = "p:{%s}%s"
 DAILY = "d:{%s}%s:%d"  # a player's id, and a day's number
 USER = "u:{%s}%s"
 
-LIMIT = "l:%s"  # a client's address
+LIMIT = "l:%s"  # a caller's address
 QUOTA = "q:%s"  # an app's name
 APPS = "apps"
 READY = "ready"
@@ -41,13 +41,14 @@ end
 
 
 def letters(noise: bytes, length: int) -> str:
-    """Letters and digits from 32 random bytes: they survive a URL, a shell and a chat app."""
+    """Letters and digits from 32 random bytes: they survive a URL, a shell and a chat."""
     return b64encode(noise).translate(None, b"+/=")[:length].decode()
 
 
 def make_id(noise: bytes, beside: str | None = None) -> str:
     """An id from 32 random bytes, in the bucket of another id if one is given."""
-    return (beside or noise[-2:].hex())[:3] + letters(noise, 22)
+    bucket = (beside or noise[-2:].hex())[:3]
+    return bucket + letters(noise, length=22)
 
 
 def hashed_id(secret: str, beside: str | None = None) -> str:

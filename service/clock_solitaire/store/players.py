@@ -35,7 +35,7 @@ class Player(NamedTuple):
     game_ids: list[str]  # newest first
 
 
-NEWCOMER = Player(Counts(*[0] * len(Counts._fields)), {}, [])
+NEWCOMER = Player(Counts(**dict.fromkeys(Counts._fields, 0)), dailies={}, game_ids=[])
 
 
 class PlayerStore:
@@ -79,8 +79,10 @@ class PlayerStore:
     def daily_game_id(self, player_id: str, date: datetime.date) -> str | None:
         self.load(player_id)
         found = self._database.fetch("GET", [key(DAILY, player_id, records.day_number(date))])
-        game_id = _read_id(found) if found else None
-        return game_id if game_id and self._database.fetch("EXISTS", [key(GAME, game_id)]) else None
+        if not found:
+            return None
+        game_id = _read_id(found)
+        return game_id if self._database.fetch("EXISTS", [key(GAME, game_id)]) else None
 
     def delete(self, player_id: str) -> None:
         if not self._database.run("delete_player", [key(PLAYER, player_id)]):
@@ -108,13 +110,13 @@ def _read_id(stored: bytes) -> str:
 
 def _read_player(fields: dict[bytes, bytes]) -> Player:
     counts = Counts(*(int(fields.get(name.encode(), 0)) for name in Counts._fields))
-    dailies = {
-        records.date_of(int(name.removeprefix(b"days:")) * DAYS_A_PAGE + offset): mark == "S"
-        for name, page in fields.items()
-        if name.startswith(b"days:")
-        for offset, mark in enumerate(page.decode())
-        if mark != "."
-    }
+    dailies = {}
+    for name, page in fields.items():
+        if name.startswith(b"days:"):
+            first_day = int(name.removeprefix(b"days:")) * DAYS_A_PAGE
+            for day, mark in enumerate(page.decode(), first_day):
+                if mark != ".":
+                    dailies[records.date_of(day)] = mark == "S"
     newest_first = range(counts.games_created, 0, -1)[:_LISTED_GAMES]
     game_ids = [fields[b"game:%d" % (number % _LISTED_GAMES)].decode() for number in newest_first]
     return Player(counts, dailies, game_ids)

@@ -4,8 +4,8 @@ from typing import NoReturn
 
 from flask import Flask
 
+from ..api.guards.guard import Terms
 from ..api.http.context import request
-from ..api.http.guards import Terms
 from ..api.http.headers import Header
 from ..api.http.problems import KINDS, RESEND, Kind, ProblemError
 
@@ -50,10 +50,12 @@ def terms(route: str, operation: str) -> Terms:
     return Terms([*rigging, NOW, FAULT], problems=["test_mode_off", "rate_limited", *lost])
 
 
-def turn_off(app: Flask) -> None:
-    app.before_request(_refuse_headers)
+def turn_off(service: Flask) -> None:
+    service.before_request(_refuse_headers)
     for rule in (SCENARIOS, f"{SCENARIOS}/<path:rest>"):
-        app.add_url_rule(rule, None, _refuse_scenarios, methods=["GET", "POST", "PATCH", "DELETE"])
+        service.add_url_rule(
+            rule, None, _refuse_scenarios, methods=["GET", "POST", "PATCH", "DELETE"]
+        )
 
 
 def _refuse_scenarios(**_: str) -> NoReturn:

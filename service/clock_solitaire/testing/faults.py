@@ -11,7 +11,7 @@ from contextlib import suppress
 from flask import Response
 
 from ..api.errors import problem_for
-from ..api.http.context import current_app, request
+from ..api.http.context import current_service, request
 from ..api.http.problems import ProblemError
 from ..games import Caller
 from ..store.errors import RefusedError
@@ -53,8 +53,8 @@ def changed_a_game() -> bool:
     return outcome is not None and outcome.effect != "found" and not outcome.replayed
 
 
-def app_waits(fault: str | None) -> bool:
-    """Hold back a slow answer. Returns False, and at once, if the app hangs up meanwhile."""
+def client_waits(fault: str | None) -> bool:
+    """Hold back a slow answer. Returns False, and at once, if the client hangs up meanwhile."""
     if not (fault and fault.startswith("slow=")):
         return True
     due = time.monotonic() + int(fault.removeprefix("slow=")) / 1000
@@ -73,7 +73,7 @@ def app_waits(fault: str | None) -> bool:
 def _apply() -> Response:
     request.outcome = None
     try:
-        return current_app.make_response(current_app.dispatch_request())
+        return current_service.make_response(current_service.dispatch_request())
     except Exception as error:
         return problem_for(error).response()
 
@@ -83,9 +83,11 @@ def _meddle(fault: str) -> bool:
     with suppress(RefusedError):
         game_id = (request.view_args or {}).get("game_id", "")
         if fault == "expired":
-            current_app.games.delete(game_id)
+            current_service.games.delete(game_id)
         else:
-            current_app.games.move(Caller(current_app.clock()), game_id, 1, None)
+            current_service.games.move(
+                Caller(current_service.clock()), game_id, step=1, version=None
+            )
         return True
     return False
 

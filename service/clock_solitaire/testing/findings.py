@@ -1,4 +1,4 @@
-"""What an app did wrong, as a pure function of its scenario's journal."""
+"""What a client did wrong, as a pure function of its scenario's journal."""
 
 from collections.abc import Iterator
 
@@ -13,9 +13,9 @@ _DETAILS = {
     "unprotected_change": "A turn or undo had no Idempotency-Key and no version in If-Match, so a "
     "resend would move twice, and some HTTP libraries resend by themselves. Make a random "
     "Idempotency-Key for each tap, and send it with the request and with each retry.",
-    "applied_twice": "A move was applied and its reply was lost. The app then sent it again as a "
-    "new move, and it was applied again. Make the Idempotency-Key once, outside the retry loop, or "
-    "get the game before deciding whether to resend.",
+    "applied_twice": "A move was applied and its reply was lost. The client then sent it again as "
+    "a new move, and it was applied again. Make the Idempotency-Key once, outside the retry loop, "
+    "or get the game before deciding whether to resend.",
     "ignored_retry_after": "A request was sent again before its Retry-After had passed. Wait that "
     "many seconds, and a random fraction more, before you retry.",
 }
@@ -23,7 +23,7 @@ _DETAILS = {
 
 class FindingSchema(Reply):
     code = always(String, f"{', '.join(f'`{code}`' for code in _DETAILS)}. More may be added.")
-    detail = always(String, "What went wrong, and how to mend the app.")
+    detail = always(String, "What went wrong, and how to mend the client.")
     requests = always(List, "The numbers of the requests that show it.", Integer)
 
 
@@ -33,10 +33,11 @@ def findings(journal: list[Json]) -> list[Json]:
         "applied_twice": _applied_twice(journal),
         "ignored_retry_after": _impatient(journal),
     }
+    numbers = {code: sorted({each["number"] for each in found[code]}) for code in found}
     return [
-        {"code": code, "detail": _DETAILS[code], "requests": numbers}
-        for code, requests in found.items()
-        if (numbers := sorted({request["number"] for request in requests}))
+        {"code": code, "detail": _DETAILS[code], "requests": numbers[code]}
+        for code in found
+        if numbers[code]
     ]
 
 
@@ -53,7 +54,7 @@ def _applied_twice(journal: list[Json]) -> Iterator[Json]:
             continue
         later = journal[place + 1 :]
         game_id = lost["path"].split("/")[3]
-        # An app that resends the key, however late, knew that the move in between was another.
+        # A client that resends the key, however late, knew that the move in between was another.
         if "idempotency_key" in lost and any(_identical(lost, each) for each in later):
             continue
         for request in later:

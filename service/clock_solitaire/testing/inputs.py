@@ -11,7 +11,7 @@ from marshmallow.fields import Boolean, List, Nested
 from marshmallow.validate import Length
 
 from ..api.http import fields
-from ..api.http.context import current_app, request
+from ..api.http.context import current_service, request
 from ..api.http.headers import Header
 from ..api.http.parser import has_value
 from ..api.http.problems import ProblemError
@@ -45,7 +45,7 @@ def _read_fault(text: str) -> str:
 
 
 def _read_operation(text: str) -> str:
-    rules = current_app.url_map.iter_rules()
+    rules = current_service.url_map.iter_rules()
     known = [operation_id(rule.endpoint) for rule in rules if rule.rule.startswith("/v1")]
     if text not in known:
         raise ValueError(f"Send one of {', '.join(known)}.")
@@ -123,7 +123,8 @@ class PastPlay(_Part):
 
     @validates_schema
     def _no_more_wins_than_games(self, sent: Json, **_: Any) -> None:
-        if sent.get("won", 0) > (played := sent.get("played", 0)):
+        played = sent.get("played", 0)
+        if sent.get("won", 0) > played:
             raise ValidationError(f"Send 0 to {played}, since that is `played`.", "won")
 
 

@@ -1,4 +1,4 @@
-"""A scenario's journal: what the app sent, and what became of it."""
+"""A scenario's journal: what the client sent, and what became of it."""
 
 import re
 import time
@@ -8,16 +8,16 @@ import orjson
 from flask import Response
 from marshmallow.fields import Boolean, DateTime, Float, Integer, List, Raw, String
 
-from ..api.http.context import current_app, request
+from ..api.guards.preconditions import IF_MATCH, MOVE_KEY
+from ..api.http.context import current_service, request
 from ..api.http.headers import REPLAYED, RETRY_AFTER
-from ..api.http.preconditions import IF_MATCH, MOVE_KEY
 from ..api.http.problems import ProblemError
 from ..api.http.replies import Json, Reply, always, show_time, sometimes
 from . import faults
 
 _LONGEST_TEXT = 300
 _LONGEST_BODY = 2048
-_SECRET = re.compile("(clock_)?[0-9a-f]{32,}")  # a token or an app key, put in a URL by mistake
+_SECRET = re.compile("(clock_)?[0-9a-f]{32,}")  # a token or a client key, put in a URL by mistake
 
 
 class SentRequestSchema(Reply):
@@ -32,12 +32,12 @@ class SentRequestSchema(Reply):
     idempotency_key = sometimes(String, "That header.")
     if_match = sometimes(String, "That header.")
     fault = sometimes(String, "The fault that struck it.")
-    status = sometimes(Integer, "Left out if the app never got one.")
+    status = sometimes(Integer, "Left out if the client never got one.")
     replayed = always(Boolean, "Whether it was answered from a receipt.")
     applied = always(Boolean, "Whether it created or changed a game.")
-    reply_lost = always(Boolean, "Whether the app never got the whole of the service's answer.")
+    reply_lost = always(Boolean, "Whether the client never got the whole of the service's answer.")
     retry_at = sometimes(Float, "When its `Retry-After` runs out, in the manner of `real_time`.")
-    games_shown = sometimes(List, "The ids of the games that the app saw in the answer.", String)
+    games_shown = sometimes(List, "The ids of the games that the client saw in the answer.", String)
 
 
 def sent(number: int, operation: str, arrived: float) -> Json:
@@ -52,7 +52,7 @@ def sent(number: int, operation: str, arrived: float) -> Json:
     }
     return {
         "number": number,
-        "time": show_time(int(current_app.clock())),
+        "time": show_time(current_service.clock()),
         "real_time": arrived,
         **{name: text[:_LONGEST_TEXT] for name, text in texts.items() if text is not None},
         **_body(),
@@ -70,14 +70,15 @@ def handled(response: Response, fault: str | None) -> Json:
 
 
 def received(response: Response, fault: str | None) -> Json:
-    """What reached the app."""
+    """What reached the client."""
     if fault in faults.RESET:
         return {}
     entry: Json = {"status": response.status_code}
     wait = response.headers.get(RETRY_AFTER.name)
     if wait:
         entry["retry_at"] = time.time() + int(wait)
-    if fault not in faults.SPOIL_A_REPLY and (shown := _games_shown(response)):
+    shown = [] if fault in faults.SPOIL_A_REPLY else _games_shown(response)
+    if shown:
         entry["games_shown"] = shown
     return entry
 
@@ -89,7 +90,8 @@ def _body() -> Json:
         return {}
     if 0 < len(body) <= _LONGEST_BODY:
         with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
-            orjson.dumps([[[parsed := orjson.loads(body)]]])  # it nests less deeply than it reads
+            parsed = orjson.loads(body)
+            orjson.dumps([[[parsed]]])  # orjson reads deeper nesting than it can write in a journal
             if parsed is not None:
                 return {"body": parsed}
     return {"body": body[:_LONGEST_BODY].decode(errors="replace")} if body else {}

@@ -1,4 +1,4 @@
-"""Test mode, plugged into the app: its clock, its choice of deal, and each request's answer."""
+"""Test mode, plugged into the service: its clock, its choice of deal, and each request's answer."""
 
 import re
 import time
@@ -8,8 +8,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Response, g
 
-from ..api.http.context import Application, current_app, request
-from ..api.http.guards import Terms
+from ..api.guards.guard import Terms
+from ..api.http.context import Service, current_service, request
 from ..api.http.middleware import mount
 from ..api.http.problems import ProblemError
 from ..api.http.replies import Json
@@ -24,26 +24,29 @@ from .inputs import read_headers
 from .players import give_past
 from .scenarios import Scenarios, Visit
 
-_APP_PATH = re.compile(f"{SCENARIOS}/([0-9A-Za-z]+)/app(?=/|$)")
+_BASE_URL = re.compile(f"{SCENARIOS}/([0-9A-Za-z]+)/app(?=/|$)")
 _SCENARIO_ID = "clock.scenario_id"  # in the environ
 _GONE = f"This scenario was deleted, or unused for a day. Make another with POST {SCENARIOS}."
 
 
-def install(app: Application) -> None:
-    real_clock = app.clock
-    find_real_app = app.find_app
-    app.clock = lambda: g.get("now") or real_clock() + g.get("seconds_ahead", 0)
-    app.rigging = lambda: g.rigging
-    app.rate_limit = 0
-    app.find_app = partial(_find_app, find_real_app)
-    app.before_request(_take_charge)
-    app.wsgi_app = partial(_mount_scenario, app.wsgi_app)  # type: ignore[method-assign]
+def install(service: Service) -> None:
+    real_clock = service.clock
+    find_real_app = service.find_app
+    service.clock = lambda: g.get("now") or real_clock() + g.get("seconds_ahead", 0)
+    service.rigging = lambda: g.rigging
+    service.rate_limit = 0
+    service.find_app = partial(_find_app, find_real_app)
+    service.before_request(_take_charge)
+    service.wsgi_app = partial(_mount_scenario, service.wsgi_app)  # type: ignore[method-assign]
     about = document.About("Clock Solitaire scenarios", routes.INTRODUCTION, "/test/openapi.json")
-    document.install(app, [routes.blueprint], _terms, about, config_prefix="TESTING")
+    document.install(service, [routes.blueprint], _terms, about, config_prefix="TESTING")
 
 
 def _terms(route: str, _: str) -> Terms:
-    return Terms(problems=["test_mode_off", "store_unavailable", *["not_found"] * ("<" in route)])
+    problems = ["test_mode_off", "store_unavailable"]
+    if "<scenario_id>" in route:
+        problems.append("not_found")
+    return Terms(problems=problems)
 
 
 def _find_app(find_real_app: Callable[[str], App | None], app_key: str) -> App | None:
@@ -52,23 +55,23 @@ def _find_app(find_real_app: Callable[[str], App | None], app_key: str) -> App |
     if named:
         return App(f"test:{named[1]}", quota=0)
     app = find_real_app(app_key)
-    return app and app._replace(quota=0)
+    return app._replace(quota=0) if app else None
 
 
 def _mount_scenario(
-    flask_app: WSGIApplication, environ: WSGIEnvironment, start_response: StartResponse
+    inner: WSGIApplication, environ: WSGIEnvironment, start_response: StartResponse
 ) -> Iterable[bytes]:
-    match = _APP_PATH.match(environ["PATH_INFO"])
+    match = _BASE_URL.match(environ["PATH_INFO"])
     if match:
         environ[_SCENARIO_ID] = match[1]
         mount(environ, match[0])
-    return flask_app(environ, start_response)
+    return inner(environ, start_response)
 
 
 def _take_charge() -> Response | None:
     """Faults strike only under /v1, since a browser test's page must still load."""
     g.now, seed, length, fault = read_headers()  # which beat the scenario
-    store = Scenarios(current_app.database)
+    store = Scenarios(current_service.database)
     operation = operation_id(request.endpoint or "")
     arrived = time.time()
     visit = _arrive(store, operation)
@@ -80,7 +83,7 @@ def _take_charge() -> Response | None:
         return _answer_and_record(store, visit, entry, fault)
     if fault and request.path.startswith("/v1"):
         response, _ = faults.answer([fault])
-        faults.app_waits(fault)
+        faults.client_waits(fault)
         return response
     return None
 
@@ -108,12 +111,17 @@ def _answer_and_record(store: Scenarios, visit: Visit, entry: Json, asked: str |
 
     past = visit.fields.get("player")
     if past and entry.get("operation") == "createPlayer" and response.status_code == 201:
-        give_past(store, response.get_json()["token"], past, current_app.clock())
+        give_past(
+            current_service.database, response.get_json()["token"], past, current_service.clock()
+        )
 
     entry |= journal.handled(response, fault)
     if fault and fault.startswith("slow="):
         store.record(visit, entry, unused)  # so that nothing waits on the wait
         unused = []
-    entry |= journal.received(response, fault) if faults.app_waits(fault) else {"reply_lost": True}
+    if faults.client_waits(fault):
+        entry |= journal.received(response, fault)
+    else:
+        entry["reply_lost"] = True
     store.record(visit, entry, unused)
     return response

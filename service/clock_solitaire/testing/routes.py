@@ -1,4 +1,4 @@
-"""The routes with which a test steers a scenario, and asks what its app did."""
+"""The routes with which a test steers a scenario, and asks what its client did."""
 
 import time
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 from flask import Response, render_template_string
 from marshmallow.fields import List, Nested, String
 
-from ..api.http.context import current_app, request
+from ..api.http.context import current_service, request
 from ..api.http.parser import Blueprint
 from ..api.http.replies import Json, Reply, always, no_content, respond
 from ..store.names import make_id
@@ -18,8 +18,8 @@ from .journal import SentRequestSchema
 from .scenarios import MOST_REQUESTS, Scenarios
 
 INTRODUCTION = """\
-In test mode a scenario gives an app a base URL of its own. Under it the whole service answers, \
-with the scenario's clock, deals and faults. The app sends nothing special, and the test steers \
+In test mode a scenario gives a client a base URL of its own. Under it the whole service answers, \
+with the scenario's clock, deals and faults. The client sends nothing special, and the test steers \
 with these routes. A scenario goes a day after its last use.
 """
 _EXAMPLE = {"ends_on_move": 51, "faults": [{"fault": "drop-reply", "operation": "turnCard"}]}
@@ -31,7 +31,7 @@ blueprint = Blueprint("Scenarios", __name__, url_prefix=SCENARIOS, description="
 class ScenarioSchema(Reply):
     id = always(String, "Names the scenario in these routes.")
     path = always(String, "For an emulator, which puts its own name for the host before this.")
-    url = always(String, "The app's base URL: `path`, on the host that was asked.")
+    url = always(String, "The client's base URL: `path`, on the host that was asked.")
 
 
 class JournalSchema(Reply):
@@ -47,9 +47,9 @@ class FindingListSchema(Reply):
 @blueprint.response(201, ScenarioSchema, description="The scenario.")
 def create_scenario(**fields: Any) -> Response:
     """Create a scenario"""
-    scenario_id = make_id(current_app.entropy(32))
+    scenario_id = make_id(current_service.entropy(32))
     _store().save(scenario_id, _to_store({"faults": None} | fields), is_new=True)
-    return respond(_show(scenario_id), 201)
+    return respond(_show(scenario_id), status=201)
 
 
 @blueprint.patch("/<scenario_id>")
@@ -75,9 +75,9 @@ def delete_scenario(scenario_id: str) -> Response:
 @blueprint.get("/<scenario_id>/requests")
 @blueprint.response(200, JournalSchema, description="The journal.")
 def list_requests(scenario_id: str) -> Response:
-    """List what the app sent
+    """List what the client sent
 
-    Requests under `/v1`, without preflights. Each is here by the time the app has its answer.
+    Requests under `/v1`, without preflights. Each is here by the time the client has its answer.
     """
     return respond({"requests": _store().journal(scenario_id)})
 
@@ -85,7 +85,7 @@ def list_requests(scenario_id: str) -> Response:
 @blueprint.get("/<scenario_id>/findings")
 @blueprint.response(200, FindingListSchema, description="The findings.")
 def list_findings(scenario_id: str) -> Response:
-    """List what the app did wrong
+    """List what the client did wrong
 
     Worked out from the journal alone, on the assumption that one client uses the scenario.
     """
@@ -104,7 +104,7 @@ def get_timeline(scenario_id: str) -> Response:
 
 
 def _store() -> Scenarios:
-    return Scenarios(current_app.database)
+    return Scenarios(current_service.database)
 
 
 def _show(scenario_id: str) -> Json:
@@ -114,11 +114,12 @@ def _show(scenario_id: str) -> Json:
 
 def _to_store(fields: Json) -> Json:
     if "now" in fields:
-        fields["seconds_ahead"] = (now := fields.pop("now")) and now - time.time()
+        now = fields.pop("now")
+        fields["seconds_ahead"] = None if now is None else now - time.time()
     player = fields.get("player")
     if player and "tz" in player:
         fields["player"] = player | {"tz": str(player["tz"])}
     if "faults" in fields:
         rules = [_NEW_RULE | rule for rule in fields["faults"] or ()]
-        fields["faults"] = {"edition": current_app.entropy(8).hex(), "rules": rules}
+        fields["faults"] = {"edition": current_service.entropy(8).hex(), "rules": rules}
     return fields

@@ -1,13 +1,12 @@
 """Scenarios in Redis, where every worker counts the same requests."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
 
 from ..api.http.replies import Json
-from ..store.database import Database
+from ..store.database import Argument, Database
 from ..store.errors import RefusedError
 from ..store.names import is_id, key
 
@@ -40,22 +39,23 @@ class Scenarios:
         pairs = (part for name, value in fields.items() for part in (name, orjson.dumps(value)))
         _found(self._run("save", _keys(scenario_id), _SECONDS, int(is_new), *pairs))
         if fields.get("default"):
-            latest = ("LPUSH", scenario_id), ("LTRIM", 0, _MOST_DEFAULTS - 1)
-            self.command([_DEFAULTS], ["LREM", 0, scenario_id], *latest, ["EXPIRE", _SECONDS])
+            self._run("make_default", [_DEFAULTS], scenario_id, _MOST_DEFAULTS, _SECONDS)
         elif "default" in fields:
-            self.command([_DEFAULTS], ["LREM", 0, scenario_id])
+            self._end_default(scenario_id)
 
     def keep(self, scenario_id: str) -> None:
         """Put off its expiry, as any use does."""
-        _found(self.command(_keys(scenario_id), ["EXPIRE", _SECONDS]))
+        _found(self._run("keep", _keys(scenario_id), _SECONDS))
 
     def delete(self, scenario_id: str) -> None:
-        _found(self.command(_keys(scenario_id), ["DEL"]))
+        _found(self._database.change("DEL", _keys(scenario_id)))
 
     def arrive(self, scenario_id: str, operation: str) -> Visit:
-        number, due, stored = _found(self._run("arrive", _keys(scenario_id)[:1], operation))
+        scenario, _ = _keys(scenario_id)
+        number, due, stored = _found(self._run("arrive", [scenario], operation))
         pairs = zip(stored[::2], stored[1::2], strict=True)
-        return Visit(scenario_id, number, {n.decode(): orjson.loads(v) for n, v in pairs}, due)
+        fields = {name.decode(): orjson.loads(value) for name, value in pairs}
+        return Visit(scenario_id, number, fields, due)
 
     def arrive_at_default(self, operation: str) -> Visit | None:
         """Under the latest default scenario that is left, if there is one."""
@@ -63,30 +63,27 @@ class Scenarios:
             try:
                 visit = self.arrive(scenario_id, operation)
             except RefusedError:
-                self.command([_DEFAULTS], ["LREM", 0, scenario_id])
+                self._end_default(scenario_id)
             else:
-                self.command([_DEFAULTS], ["EXPIRE", _SECONDS])
+                self._database.change("EXPIRE", [_DEFAULTS], _SECONDS)
                 return visit
         return None
 
     def record(self, visit: Visit, entry: Json, unused: list[int]) -> None:
-        args: list[Any] = [
-            visit.number,
-            orjson.dumps(entry),
-            visit.fields["faults"]["edition"],
-            *unused,
-        ]
+        edition = visit.fields["faults"]["edition"]
+        args: list[Argument] = [visit.number, orjson.dumps(entry), edition, *unused]
         self._run("record", _keys(visit.scenario_id), _SECONDS, MOST_REQUESTS, *args)
 
     def journal(self, scenario_id: str) -> list[Json]:
         self.keep(scenario_id)
-        entries = self._database.fetch("ZRANGE", _keys(scenario_id)[1:], 0, -1)
+        _, journal = _keys(scenario_id)
+        entries = self._database.fetch("ZRANGE", [journal], 0, -1)
         return [orjson.loads(entry) for entry in entries]
 
-    def command(self, keys: list[str], *commands: Sequence[str | int]) -> Any:
-        return self._run("commands", keys, orjson.dumps(commands))
+    def _end_default(self, scenario_id: str) -> None:
+        self._database.change("LREM", [_DEFAULTS], 0, scenario_id)
 
-    def _run(self, script: str, keys: list[str], *args: str | bytes | int) -> Any:
+    def _run(self, script: str, keys: list[str], *args: Argument) -> Any:
         return self._database.run(_LUA / f"{script}.lua", keys, *args)
 
 

@@ -57,7 +57,7 @@ class CreateGameRequest(Schema):
 def _took_ms() -> Integer:
     return fields.whole_number(
         range(2**31),
-        "How long the app saw these moves take. It is added to `elapsed_ms` in place of the "
+        "How long the client saw these moves take. It is added to `elapsed_ms` in place of the "
         "service's own measure, up to 60 s for each move applied.",
     )
 

@@ -9,7 +9,7 @@ from ...engine.game import Game, Summary
 from ...engine.odds import Odds
 from ...metrics import APP_GAMES_CREATED, GAMES_CREATED, GAMES_FINISHED
 from ...store.games import Outcome
-from ..http.context import this_request
+from ..http.context import request
 from ..http.headers import ETAG, LOCATION, REPLAYED
 from ..http.replies import Json, Reply, always, respond, show_time, sometimes
 
@@ -50,7 +50,7 @@ class GameSummarySchema(Reply):
 def show_summary(summary: Summary) -> Json:
     game_id, mode, status, move_count, updated_at, date = summary
     reply = {"id": game_id, "mode": mode, "status": status, "move_count": move_count}
-    reply["updated_at"] = show_time(int(updated_at))
+    reply["updated_at"] = show_time(updated_at)
     if date:
         reply["date"] = date.isoformat()
     return reply
@@ -91,7 +91,7 @@ class GameSchema(GameSummarySchema):
 def show_game(game: Game, upcoming: bool = False) -> Json:
     """What a player may see: until the game is over, nothing of its face-down cards unasked."""
     position = game.position
-    (made, correct) = game.score()
+    made, correct = game.score()
     reply = show_summary(game.summary()) | {
         "version": game.version,
         "kings_turned": position.kings_turned,
@@ -103,8 +103,8 @@ def show_game(game: Game, upcoming: bool = False) -> Json:
         ],
         "guesses": {"made": made, "correct": correct},
         "elapsed_ms": game.elapsed_ms,
-        "created_at": show_time(int(game.created_at)),
-        "expires_at": show_time(int(game.updated_at) + game.ttl),
+        "created_at": show_time(game.created_at),
+        "expires_at": show_time(game.updated_at + game.ttl),
     }
     if game.date:
         reply["on_time"] = is_on_time(game.date, game.created_at)
@@ -127,8 +127,8 @@ def etag(game: Game) -> dict[str, str]:
 
 def report(outcome: Outcome, upcoming: bool = False) -> Response:
     """Answer a request to create or change a game, and count what it did."""
-    request = this_request()
-    game, effect, replayed = request.outcome = outcome
+    request.outcome = outcome
+    game, effect, replayed = outcome
     headers = etag(game)
     if effect in ("created", "found"):
         headers[LOCATION.name] = f"{request.script_root}/v1/games/{game.id}"
@@ -140,7 +140,8 @@ def report(outcome: Outcome, upcoming: bool = False) -> Response:
             APP_GAMES_CREATED.labels(request.app.name).inc()
     elif effect == "finished":
         GAMES_FINISHED.labels(game.mode, game.position.status).inc()
-    return respond(show_game(game, upcoming), 201 if effect == "created" else 200, headers)
+    status = 201 if effect == "created" else 200
+    return respond(show_game(game, upcoming), status, headers)
 
 
 class HintSchema(Reply):

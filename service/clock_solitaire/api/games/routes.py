@@ -5,11 +5,11 @@ from typing import Any
 from flask import Response
 
 from ...games import Caller
-from ..http.callers import as_dealer, takes_player
-from ..http.context import current_app, request
+from ..guards.callers import as_dealer, takes_player
+from ..guards.preconditions import takes_creation_key, takes_move_key, takes_version
+from ..guards.rate_limit import rate_limited
+from ..http.context import current_service, request
 from ..http.parser import Blueprint
-from ..http.preconditions import takes_creation_key, takes_move_key, takes_version
-from ..http.rate_limit import rate_limited
 from ..http.replies import no_content, respond
 from ..openapi import examples
 from . import inputs, replies
@@ -34,9 +34,10 @@ def create_game(upcoming: bool = False, **deal: Any) -> Response:
     With no body, this is a fair shuffle. The body can ask for a winnable deal, a game of a
     chosen length, or a deck of your own.
     """
-    games = current_app.games
-    rigging = current_app.rigging()
-    return report(as_dealer(lambda caller: games.create(caller, rigging, **deal)), upcoming)
+    games = current_service.games
+    rigging = current_service.rigging()
+    outcome = as_dealer(lambda caller: games.create(caller, rigging, **deal))
+    return report(outcome, upcoming)
 
 
 @blueprint.get("/<game_id>")
@@ -49,7 +50,7 @@ def get_game(game_id: str, upcoming: bool = False) -> Response:
     Until the game is over, the answer says nothing of its face-down cards, unless you ask for
     `upcoming`.
     """
-    game = current_app.games.get(game_id)
+    game = current_service.games.get(game_id)
     return respond(show_game(game, upcoming), headers=etag(game))
 
 
@@ -62,7 +63,7 @@ def delete_game(game_id: str) -> Response:
 
     This is optional, since a game that is left alone expires.
     """
-    current_app.games.delete(game_id, request.version)
+    current_service.games.delete(game_id, request.version)
     return no_content()
 
 
@@ -78,7 +79,7 @@ def turn_card(game_id: str, count: int = 1, **seen: Any) -> Response:
     Lays the top face-down card of `next_pile` face up at the pile of its rank, which becomes
     `next_pile`. The fourth king ends the game.
     """
-    return report(current_app.games.move(_mover(), game_id, count, request.version, **seen))
+    return report(current_service.games.move(_mover(), game_id, count, request.version, **seen))
 
 
 @blueprint.post("/<game_id>/undo")
@@ -92,7 +93,7 @@ def undo_move(game_id: str, count: int = 1, **seen: Any) -> Response:
 
     Puts the last card back face down, and reopens a finished game. The same card comes up again.
     """
-    return report(current_app.games.move(_mover(), game_id, -count, request.version, **seen))
+    return report(current_service.games.move(_mover(), game_id, -count, request.version, **seen))
 
 
 @blueprint.get("/<game_id>/hint")
@@ -103,7 +104,7 @@ def get_hint(game_id: str) -> Response:
 
     Names the pile whose top card is turned next. The game offers no choice to advise on.
     """
-    return respond(show_hint(current_app.games.hint(game_id)))
+    return respond(show_hint(current_service.games.hint(game_id)))
 
 
 @blueprint.get("/<game_id>/moves")
@@ -112,10 +113,10 @@ def get_hint(game_id: str) -> Response:
 def list_moves(game_id: str, upcoming: bool = False) -> Response:
     """List the moves
 
-    With `upcoming`, an app can move each card the moment it is tapped, even with no signal, and
+    With `upcoming`, a client can move each card the moment it is tapped, even with no signal, and
     catch up later with `count`.
     """
-    return respond(show_moves(current_app.games.get(game_id), upcoming))
+    return respond(show_moves(current_service.games.get(game_id), upcoming))
 
 
 @blueprint.get("/<game_id>/odds")
@@ -127,8 +128,8 @@ def get_odds(game_id: str) -> Response:
     Exact, and worked out from the face-up cards alone. In winnable and daily games the last card
     is known to be a king. Scripted and custom games get a random game's odds.
     """
-    return respond(show_odds(current_app.games.odds(game_id)))
+    return respond(show_odds(current_service.games.odds(game_id)))
 
 
 def _mover() -> Caller:
-    return Caller(current_app.clock(), request.attempt)
+    return Caller(current_service.clock(), request.attempt)

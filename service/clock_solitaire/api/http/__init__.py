@@ -1,1 +1,1 @@
-"""What all routes share. Nothing here knows of any one route."""
+"""What every route shares: reading a request, and writing an answer or a problem."""

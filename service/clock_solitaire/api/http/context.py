@@ -1,7 +1,7 @@
-"""The Flask app with the parts that app.py gives it, and typed ways for routes to reach both."""
+"""The Flask object with the parts that app.py gives it, and typed ways for routes to reach it."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import cast
 
 import flask
 
@@ -12,7 +12,7 @@ from ...store.players import PlayerStore
 from .request import Request
 
 
-class Application(flask.Flask):
+class Service(flask.Flask):
     request_class = Request
 
     clock: Callable[[], float]
@@ -26,16 +26,6 @@ class Application(flask.Flask):
     rate_limit: int
     trusted_proxies: int
 
-    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
-        # Nothing here is async, and Flask would inspect each view and hook at each call.
-        return func
 
-
-current_app = cast(Application, flask.current_app)
+current_service = cast(Service, flask.current_app)
 request = cast(Request, flask.request)
-
-
-def this_request() -> Request:
-    """The request itself, for code that reads it often. Each use of the proxy is a lookup."""
-    itself: Request = request.environ["werkzeug.request"]
-    return itself

@@ -17,11 +17,12 @@ Headers = list[tuple[str, str]]
 CAME_WITH_PREFIX = "clock.came_with_prefix"  # in the environ
 
 
-def install(app: Flask, spec: APISpec, origins: frozenset[str], base_path: str) -> None:
-    """Wraps the WSGI app, which unlike Flask's hooks sees every answer and costs little."""
-    flask_app = app.wsgi_app
-    methods = {method for rule in app.url_map.iter_rules() for method in rule.methods or ()}
-    admitted, exposed = _cors(spec, methods)
+def install(service: Flask, spec: APISpec, origins: frozenset[str], base_path: str) -> None:
+    """Wraps Flask itself, and so unlike its hooks sees every answer and costs little."""
+    inner = service.wsgi_app
+    methods = {method for rule in service.url_map.iter_rules() for method in rule.methods or ()}
+    admitted = _admitted(spec, methods)
+    exposed = _exposed(spec)
 
     def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         began = perf_counter()
@@ -48,9 +49,9 @@ def install(app: Flask, spec: APISpec, origins: frozenset[str], base_path: str) 
         if method == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
             start("204 No Content", [*admitted])
             return []
-        return flask_app(environ, start)
+        return inner(environ, start)
 
-    app.wsgi_app = middleware  # type: ignore[method-assign]
+    service.wsgi_app = middleware  # type: ignore[method-assign]
 
 
 def mount(environ: WSGIEnvironment, prefix: str) -> None:
@@ -66,20 +67,24 @@ def _with_one_slash_first(path: str) -> str:
     return "/" + path.lstrip("/")
 
 
-def _cors(spec: APISpec, methods: set[str]) -> tuple[Headers, tuple[str, str]]:
-    """What a page may send, and what it may read: every header in the document."""
-    taken = {parameter["name"] for parameter in spec.components.parameters.values()}
-    taken |= {
-        each.get("name", "Authorization") for each in spec.components.security_schemes.values()
-    }
-    taken |= {"Content-Type", REQUEST_ID.name}
-    given = {*spec.components.headers, "Allow"} - {CACHE_CONTROL.name}  # which is exposed anyway
+def _admitted(spec: APISpec, methods: set[str]) -> Headers:
+    """What a page may send: every header in the document."""
+    names = {"Content-Type", REQUEST_ID.name}
+    names |= {parameter["name"] for parameter in spec.components.parameters.values()}
+    for scheme in spec.components.security_schemes.values():
+        names.add(scheme.get("name", "Authorization"))
     return [
         ("Access-Control-Allow-Methods", ", ".join(sorted(methods))),
         # The wildcard admits tracing headers and the like, but never covers Authorization.
-        ("Access-Control-Allow-Headers", ", ".join([*sorted(taken), "*"])),
+        ("Access-Control-Allow-Headers", ", ".join([*sorted(names), "*"])),
         ("Access-Control-Max-Age", "86400"),
-    ], ("Access-Control-Expose-Headers", ", ".join(sorted(given)))
+    ]
+
+
+def _exposed(spec: APISpec) -> tuple[str, str]:
+    """What a page may read."""
+    names = {*spec.components.headers, "Allow"} - {CACHE_CONTROL.name}  # which is exposed anyway
+    return "Access-Control-Expose-Headers", ", ".join(sorted(names))
 
 
 def _record(

@@ -1,7 +1,6 @@
 """flask-smorest's blueprint, with a parser that refuses what webargs would pass over."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any, NoReturn
 
 import flask
@@ -10,43 +9,31 @@ from marshmallow import Schema, ValidationError
 from marshmallow.exceptions import SCHEMA
 from webargs.flaskparser import FlaskParser
 
-from .context import this_request
-from .guards import Terms, guard
+from .context import request
 from .problems import invalid_request
 from .replies import Json
-from .request import BODY_PROBLEMS, Request
 
-QUERY_TERMS = Terms(problems=["invalid_request"])
-BODY_TERMS = Terms(problems=[*QUERY_TERMS.problems, *BODY_PROBLEMS])
-
-_SHORT_BODY = 64  # bytes
-_NO_FIELDS = Schema()
-_UNSET = " If you have no value for it, leave the field out or send null."
+_UNSET = "If you have no value for it, leave the field out or send null."
 
 Faults = list[tuple[str, str]]  # a field, and what to send instead
 
 
 class StrictParser(FlaskParser):
     def parse(self, argmap: Any, req: Any = None, **options: Any) -> Any:
-        request = this_request()
-        if request.query_string:
-            return super().parse(argmap, request, **options)
-        if options["location"] != "json" or not request.fields:
+        has_fields = options["location"] == "json" and request.fields
+        if not (has_fields or request.query_string):
             return {}  # no field is ever required
-        if len(request.body) > _SHORT_BODY:
-            return super().parse(argmap, request, **options)
-        return _parse_short(argmap, request.body)
+        return super().parse(argmap, req, **options)
 
     def load_json(self, req: Any, schema: Schema) -> Json:
-        sent = req.fields
         known = schema.fields
-        unknown = "There is no such field. This route takes {}."
-        faults = [(n, unknown.format(", ".join(known) or "none")) for n in sent if n not in known]
+        unknown = f"There is no such field. This route takes {', '.join(known) or 'none'}."
+        faults = [(name, unknown) for name in req.fields if name not in known]
         if req.query_string:
             # Ignoring /turn?count=5 would turn one card and look like success.
             misplaced = (name for name in known if name in req.args)
             faults += [(name, "Send it in the JSON body, not in the URL.") for name in misplaced]
-        return _given(schema, sent, faults)
+        return _given(schema, req.fields, faults)
 
     def load_querystring(self, req: flask.Request, schema: Schema) -> Json:
         repeated = (name for name in schema.fields if len(req.args.getlist(name)) > 1)
@@ -59,18 +46,6 @@ class StrictParser(FlaskParser):
 
 class Blueprint(flask_smorest.Blueprint):
     ARGUMENTS_PARSER = StrictParser()
-
-
-@lru_cache(maxsize=1024)
-def _parse_short(schema: Schema, _body: bytes) -> Any:
-    """Most bodies are one of a few, like {"count": 1}, and marshmallow is slow to read them."""
-    return FlaskParser.parse(Blueprint.ARGUMENTS_PARSER, schema, this_request(), location="json")
-
-
-@guard(BODY_TERMS)
-def takes_no_fields(_: Request) -> None:
-    """For a POST with nothing to say, so that a field is refused and not dropped."""
-    Blueprint.ARGUMENTS_PARSER.parse(_NO_FIELDS, location="json")
 
 
 def has_value(sent: object) -> bool:
@@ -90,8 +65,9 @@ def _faults(messages: Any, sent: Any, name: str = "") -> Faults:
     """marshmallow's nested messages, each under a name like `faults.0.operation`."""
     if isinstance(messages, list):
         # This may be an engine's or a shell's way to say nothing, or a mistake.
-        unset = sent in (0, "") and sent is not False
-        return [(name, " ".join(messages) + _UNSET * unset)]
+        if sent in (0, "") and sent is not False:
+            messages = [*messages, _UNSET]
+        return [(name, " ".join(messages))]
     parts = dict(enumerate(sent)) if isinstance(sent, list) else sent
     faults = []
     for part, said in messages.items():

@@ -85,7 +85,8 @@ class ProblemError(Exception):
         **members: Any,
     ) -> None:
         status, title, usual_detail, sent = KINDS[code]
-        self.headers = {h.name: value for h, value in _USUAL_VALUES if h in sent} | (headers or {})
+        usual_headers = {header.name: value for header, value in _USUAL_VALUES if header in sent}
+        self.headers = usual_headers | (headers or {})
         self.document = {
             "type": f"urn:clock-solitaire:problem:{code}",
             "title": title,

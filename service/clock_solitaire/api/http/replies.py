@@ -5,14 +5,13 @@ dict, since marshmallow's dump is too slow for a turn. The tests hold each to th
 """
 
 from datetime import UTC, datetime
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import orjson
 from flask import Response
 from marshmallow import INCLUDE, Schema
 from marshmallow.fields import Field, Float, Integer
-from werkzeug.datastructures import Headers
 
 Json = dict[str, Any]
 
@@ -23,20 +22,15 @@ class Reply(Schema):
 
 
 def _field(
-    required: bool, kind: type[Field[Any]], description: str, *args: Any, **schema: Any
+    kind: type[Field[Any]], description: str, *args: Any, required: bool, **schema: Any
 ) -> Field[Any]:
     if kind in (Integer, Float):
         schema["format"] = "int32" if kind is Integer else "double"
     return kind(*args, required=required, metadata={"description": description, **schema})
 
 
-always = partial(_field, True)
-sometimes = partial(_field, False)  # left out, and never null, when it has no value
-
-
-class _JsonResponse(Response):
-    def get_wsgi_headers(self, environ: Any) -> Headers:
-        return self.headers  # werkzeug would copy them, and parse a Location that is a plain path
+always = partial(_field, required=True)
+sometimes = partial(_field, required=False)  # left out, and never null, when it has no value
 
 
 def respond(
@@ -46,7 +40,7 @@ def respond(
     media_type: str = "application/json",
 ) -> Response:
     data = orjson.dumps(body, option=orjson.OPT_APPEND_NEWLINE)
-    return _JsonResponse(data, status, headers, content_type=media_type)
+    return Response(data, status, headers, content_type=media_type)
 
 
 def no_content() -> Response:
@@ -55,6 +49,5 @@ def no_content() -> Response:
     return response
 
 
-@lru_cache(maxsize=1024)  # most of the times in a reply are "now"
-def show_time(seconds: int) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat()[:19] + "Z"
+def show_time(seconds: float) -> str:
+    return datetime.fromtimestamp(int(seconds), UTC).isoformat()[:19] + "Z"

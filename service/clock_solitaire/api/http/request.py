@@ -28,7 +28,8 @@ class Request(flask.Request):
     attempt: Attempt | None = None
     version: int | None = None
     app: App | None = None
-    player_id = user_id = ""
+    player_id = ""
+    user_id = ""
     # What became of it.
     outcome: Outcome | None = None
     reply_headers: Sequence[tuple[str, str]] = ()

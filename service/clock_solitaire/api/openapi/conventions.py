@@ -12,11 +12,11 @@ from apispec import APISpec, BasePlugin
 from ...store.errors import RefusedError
 from ..errors import ProblemSchema, problem_for
 from ..games.replies import GameSchema
-from ..http.callers import SCHEMES
-from ..http.guards import Terms
+from ..guards.callers import SCHEMES
+from ..guards.form import BODY_TERMS, QUERY_TERMS
+from ..guards.guard import Terms
+from ..guards.preconditions import CREATION_KEY
 from ..http.headers import CACHE_CONTROL, ETAG, LOCATION, REQUEST_ID, Header
-from ..http.parser import BODY_TERMS, QUERY_TERMS
-from ..http.preconditions import CREATION_KEY
 from ..http.problems import KINDS, MEDIA_TYPE, ProblemError, invalid_request
 from ..http.replies import Json
 from . import examples
@@ -41,6 +41,11 @@ def operation_id(endpoint: str) -> str:
     """The name of a route's function, in camel case."""
     first, *rest = endpoint.split(".")[-1].split("_")
     return first + "".join(map(str.title, rest))
+
+
+def _name_or_place(parameter: str | Json) -> str:
+    """A shared parameter is given by its name, and any other in full."""
+    return parameter if isinstance(parameter, str) else str(parameter["in"])
 
 
 class Conventions(BasePlugin):
@@ -85,9 +90,10 @@ class Conventions(BasePlugin):
         operation.setdefault("parameters", []).extend(map(self._parameter, reads))
         # Generated clients pass parameters by position, so a new one must follow the released ones.
         last = operation.pop("put_last", None)
-        operation["parameters"].sort(key=lambda p: (p if isinstance(p, str) else p["in"]) == last)
-        ways = operation.setdefault("security", [way for each in terms for way in each.security])
-        self._components.security_schemes.update({n: SCHEMES[n] for way in ways for n in way})
+        operation["parameters"].sort(key=lambda parameter: _name_or_place(parameter) == last)
+        operation.setdefault("security", [way for each in terms for way in each.security])
+        for way in operation["security"]:
+            self._components.security_schemes.update({name: SCHEMES[name] for name in way})
 
         responses = {str(status): reply for status, reply in operation["responses"].items()}
         if responses.get("422") == HTTPStatus(422).name:  # flask-smorest's, in its own format
@@ -121,10 +127,12 @@ class Conventions(BasePlugin):
         """The name of a shared response that lists these codes."""
         name = "Or".join(code.title().replace("_", "") for code in codes)
         if name not in self._components.responses:
-            shown = {c: {"value": _EXAMPLES.get(c, ProblemError(c)).document} for c in codes}
+            problems = {code: _EXAMPLES.get(code, ProblemError(code)) for code in codes}
+            shown = {code: {"value": problem.document} for code, problem in problems.items()}
+            headers = [header for code in codes for header in KINDS[code].headers]
             response = {
                 "description": " ".join(f"`{code}`: {KINDS[code].title}." for code in codes),
-                "headers": self._headers(REQUEST_ID, *(h for c in codes for h in KINDS[c].headers)),
+                "headers": self._headers(REQUEST_ID, *headers),
                 "content": {MEDIA_TYPE: {"schema": ProblemSchema, "examples": shown}},
             }
             self._components.response(name, response)

@@ -38,7 +38,7 @@ class About(NamedTuple):
 
 
 def install(
-    app: Flask,
+    service: Flask,
     blueprints: list[Blueprint],
     more_terms: MoreTerms,
     about: About,
@@ -47,7 +47,7 @@ def install(
     """Register the routes, and serve their description. A second document needs a prefix."""
     info = {"description": about.introduction, "license": {"name": "MIT", "identifier": "MIT"}}
     api = _Api(
-        app,
+        service,
         config_prefix=config_prefix,
         spec_kwargs={
             "title": about.title,
@@ -62,7 +62,7 @@ def install(
     for blueprint in blueprints:
         api.register_blueprint(blueprint)
 
-    @app.get(about.path, endpoint=f"{config_prefix}document")
+    @service.get(about.path, endpoint=f"{config_prefix}document")
     def document() -> Response:
         return respond(api.spec.to_dict() | {"servers": _servers(request.script_root or "/")})
 

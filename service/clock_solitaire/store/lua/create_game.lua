@@ -28,11 +28,13 @@ local daily_id = daily and exists(daily, player) and redis.call('GET', daily)
 local effect = daily_id and exists(key(GAME, daily_id), player) and 'found' or 'created'
 
 if effect == 'found' then
-  game_id, record = daily_id, redis.call('GET', key(GAME, daily_id))
+  game_id = daily_id
+  record = redis.call('GET', key(GAME, daily_id))
   read_game(record) -- a damaged one must leave no receipt
 else
   if player then
-    local number, user = count_of(player, 'games_created') + 1, user_key(player)
+    local number = count_of(player, 'games_created') + 1
+    local user = user_key(player)
     redis.call('HSET', player, 'games_created', number, 'game:' .. number % LISTED_GAMES, game_id)
     keep_player(player, user)
   end

@@ -2,7 +2,8 @@
 -- Delete a game and its receipts. Returns nothing, or a refusal.
 -- include prelude.lua
 
-local record, expected_version = redis.call('GET', KEYS[1]), tonumber(ARGV[1])
+local expected_version = tonumber(ARGV[1])
+local record = redis.call('GET', KEYS[1])
 if not record then return { 'game_not_found' } end
 local game = read_game(record) -- what this release cannot read, it leaves alone
 if expected_version and expected_version ~= game.version then

@@ -3,8 +3,8 @@
 -- include prelude.lua
 -- include tally.lua
 
-local user, new_player = KEYS[1], KEYS[2]
-local user_id, new_player_id = ARGV[1], ARGV[2]
+local user, new_player = unpack(KEYS)
+local user_id, new_player_id = unpack(ARGV)
 
 local player_id = redis.call('GET', user)
 if player_id and exists(key(PLAYER, player_id), user) then return player_id end

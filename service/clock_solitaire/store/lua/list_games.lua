@@ -6,13 +6,15 @@
 local player = KEYS[1]
 if not player_exists(player) then return false end
 
-local created, fields, keys = count_of(player, 'games_created'), {}, {}
+local created = count_of(player, 'games_created')
+local fields = {}
 for number = created, math.max(1, created - LISTED_GAMES + 1), -1 do
   fields[#fields + 1] = 'game:' .. number % LISTED_GAMES
 end
 if #fields == 0 then return { {}, {} } end
 
 local ids = redis.call('HMGET', player, unpack(fields))
+local keys = {}
 for place, id in ipairs(ids) do keys[place] = key(GAME, id or unreadable()) end
 keys[#keys + 1] = player -- for the reason that `exists` gives
 local records = redis.call('MGET', unpack(keys))

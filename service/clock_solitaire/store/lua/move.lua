@@ -4,13 +4,19 @@
 -- include prelude.lua
 -- include tally.lua
 
-local MAX_PAUSE_MS, MAX_ELAPSED_MS = 60000, 2 ^ 31 - 1
+local MAX_PAUSE_MS = 60000
+local MAX_ELAPSED_MS = 2 ^ 31 - 1
 local MAX_RECEIPTS = 64
 
-local game_key, receipts = KEYS[1], KEYS[2] -- no receipts without an idempotency key
-local step, guesses, now, ttl = tonumber(ARGV[1]), ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
-local expected_version, took = tonumber(ARGV[5]), tonumber(ARGV[6]) -- either may be blank
-local attempt, request = ARGV[7], ARGV[8]
+local game_key, receipts = unpack(KEYS) -- no receipts without an idempotency key
+local step = tonumber(ARGV[1])
+local guesses = ARGV[2]
+local now = tonumber(ARGV[3])
+local ttl = tonumber(ARGV[4])
+local expected_version = tonumber(ARGV[5]) -- may be blank
+local took = tonumber(ARGV[6]) -- may be blank
+local attempt = ARGV[7]
+local request = ARGV[8]
 
 local record = redis.call('GET', game_key)
 if not record then return { 'game_not_found' } end
@@ -42,15 +48,21 @@ local finished = move_count == game.length and game.furthest < game.length
 
 local player = game.player_id and key(PLAYER, game.player_id)
 if player and exists(player, game_key) and player_exists(player) then
-  local daily, user = daily_key(game), user_key(player)
-  daily = daily and exists(daily, game_key) and daily
+  local user = user_key(player)
+  local daily = daily_key(game)
+  local has_daily = daily and exists(daily, game_key)
   if finished then count_game(player, game) end
-  if daily then redis.call('EXPIRE', daily, ttl) end
+  if has_daily then redis.call('EXPIRE', daily, ttl) end
   keep_player(player, user)
 end
 
-local pause = game.version > 0 and math.max(0, math.min(now - game.updated, MAX_PAUSE_MS)) or 0
-took = took and math.min(took, MAX_PAUSE_MS * math.abs(move_count - game.move_count)) or pause
+if took then
+  took = math.min(took, MAX_PAUSE_MS * math.abs(move_count - game.move_count))
+elseif game.version > 0 then
+  took = math.max(0, math.min(now - game.updated, MAX_PAUSE_MS))
+else
+  took = 0
+end
 local progress = struct.pack(PROGRESS, game.version + 1, move_count,
   math.max(game.furthest, move_count), math.min(game.elapsed + took, MAX_ELAPSED_MS), now, ttl)
 record = seal(progress .. game.setup .. game.guesses)
@@ -59,10 +71,15 @@ redis.call('SET', game_key, record, 'EX', ttl)
 if receipts then
   if redis.call('HLEN', receipts) >= MAX_RECEIPTS then
     -- Progress begins with the version, so the lowest is the oldest. A cut one is padded.
-    local all, oldest, lowest = redis.call('HGETALL', receipts), nil, math.huge
+    local all = redis.call('HGETALL', receipts)
+    local oldest
+    local lowest = math.huge
     for i = 1, #all, 2 do
       local version = struct.unpack('>I4', all[i + 1] .. ('\0'):rep(8), #request + 1)
-      if version < lowest then oldest, lowest = all[i], version end
+      if version < lowest then
+        oldest = all[i]
+        lowest = version
+      end
     end
     redis.call('HDEL', receipts, oldest)
   end

@@ -51,17 +51,21 @@ local function count_game(player, game)
   elseif game.tally == WINNABLE then
     add('winnable_played', 1)
   elseif game.tally >= LATE_DAILY then
-    local field, at = 'days:' .. math.floor(game.day / DAYS_A_PAGE), game.day % DAYS_A_PAGE + 1
+    local field = 'days:' .. math.floor(game.day / DAYS_A_PAGE)
+    local at = game.day % DAYS_A_PAGE + 1
     local page = redis.call('HGET', player, field) or ('.'):rep(DAYS_A_PAGE)
     if page:sub(at, at) ~= '.' then return end -- a date counts once
-    set(field, page:sub(1, at - 1) .. (game.tally == STREAK_DAILY and 'S' or 'L') .. page:sub(at + 1))
+    local mark = game.tally == STREAK_DAILY and 'S' or 'L'
+    set(field, page:sub(1, at - 1) .. mark .. page:sub(at + 1))
   else
     return
   end
 
-  local made, correct = 0, 0
+  local made = 0
+  local correct = 0
   for move = 1, #game.guesses do
-    local guess, home = game.guesses:byte(move), math.floor(game.cards:byte(move) / 4) + 1
+    local guess = game.guesses:byte(move)
+    local home = math.floor(game.cards:byte(move) / 4) + 1
     if guess > 0 then made = made + 1 end
     if guess == home then correct = correct + 1 end
   end

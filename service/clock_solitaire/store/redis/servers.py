@@ -46,9 +46,10 @@ class Servers:
     def send(self, key: str, command: Command, wait_replicas: int) -> Any:
         """A command is sent again only when a Cluster says that it was not run."""
         node = self._node_for(key)
-        asking = list[Command]()
-        if not (node and (cluster := self._cluster)):
-            return self._line(None, wait_replicas).send(command)
+        cluster = self._cluster
+        if cluster is None or node is None:
+            return self._line(node, wait_replicas).send(command)
+        asking: list[Command] = []
         for _ in range(_MOST_REDIRECTS):
             try:
                 return self._line(node, wait_replicas).send(*asking, command)

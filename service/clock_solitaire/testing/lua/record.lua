@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
 -- Write a request in a scenario's journal, and give back the rules that it took and did not use.
 
-local scenario, journal = KEYS[1], KEYS[2]
+local scenario, journal = unpack(KEYS)
 local seconds, most_kept, number, entry, edition = unpack(ARGV)
 local latest = redis.call('HGET', scenario, 'requests')
 if not latest then return end
@@ -10,7 +10,8 @@ local faults = cjson.decode(redis.call('HGET', scenario, 'faults'))
 if faults.edition == edition then -- or else they have been replaced
   for _, place in ipairs({ unpack(ARGV, 6) }) do
     local rule = faults.rules[place + 1]
-    rule.due, rule.struck = true, rule.struck - 1
+    rule.due = true
+    rule.struck = rule.struck - 1
   end
   redis.call('HSET', scenario, 'faults', cjson.encode(faults))
 end

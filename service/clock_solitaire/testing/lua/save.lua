@@ -1,8 +1,9 @@
 #!lua flags=allow-oom
 -- Set a scenario's fields. Returns 0 if it was meant to exist and does not.
 
-local scenario, journal = KEYS[1], KEYS[2]
-local seconds, is_new = ARGV[1], ARGV[2] == '1'
+local scenario, journal = unpack(KEYS)
+local seconds = ARGV[1]
+local is_new = ARGV[2] == '1'
 if not is_new and redis.call('EXISTS', scenario) == 0 then return 0 end
 redis.call('HSET', scenario, 'format', 1, unpack(ARGV, 3))
 redis.call('EXPIRE', scenario, seconds)

@@ -5,10 +5,10 @@ import re
 import orjson
 
 from ...store.games import Attempt
-from .guards import Terms, guard
-from .headers import APP_KEY, REPLAYED, Header
-from .problems import ProblemError
-from .request import Request
+from ..http.context import request
+from ..http.headers import APP_KEY, REPLAYED, Header
+from ..http.problems import ProblemError
+from .guard import Terms, guard
 
 _SHORTEST_CREATION_KEY = 16  # nothing else tells two anonymous callers apart
 # Compressing proxies turn a strong ETag into the weak form, or add a suffix such as -gzip.
@@ -38,19 +38,19 @@ IF_MATCH = Header(
 )
 
 
-@guard(Terms([CREATION_KEY], [REPLAYED], ["idempotency_key_reused"]))
-def takes_creation_key(request: Request) -> None:
+@guard(Terms(reads=[CREATION_KEY], writes=[REPLAYED], problems=["idempotency_key_reused"]))
+def takes_creation_key() -> None:
     from_app = APP_KEY.environ_key in request.environ
-    request.attempt = _attempt(request, 1 if from_app else _SHORTEST_CREATION_KEY)
+    request.attempt = _attempt(shortest_key=1 if from_app else _SHORTEST_CREATION_KEY)
 
 
-@guard(Terms([MOVE_KEY], [REPLAYED], ["idempotency_key_reused"]))
-def takes_move_key(request: Request) -> None:
-    request.attempt = _attempt(request, shortest_key=1)
+@guard(Terms(reads=[MOVE_KEY], writes=[REPLAYED], problems=["idempotency_key_reused"]))
+def takes_move_key() -> None:
+    request.attempt = _attempt(shortest_key=1)
 
 
-@guard(Terms([IF_MATCH], problems=["version_mismatch"]))
-def takes_version(request: Request) -> None:
+@guard(Terms(reads=[IF_MATCH], problems=["version_mismatch"]))
+def takes_version() -> None:
     header = request.environ.get(IF_MATCH.environ_key, "*")
     if header != "*":
         match = _VERSION.fullmatch(header)
@@ -59,7 +59,7 @@ def takes_version(request: Request) -> None:
         request.version = int(match[1] or match[2])
 
 
-def _attempt(request: Request, shortest_key: int) -> Attempt | None:
+def _attempt(shortest_key: int) -> Attempt | None:
     """The idempotency key, with the route and fields that it was sent for."""
     key = request.environ.get(MOVE_KEY.environ_key)
     if key is None:
@@ -74,4 +74,5 @@ def _attempt(request: Request, shortest_key: int) -> Attempt | None:
         )
     sent = {name: value for name, value in request.fields.items() if value is not None}
     # Receipts hold a digest of this, so it is part of the stored format.
-    return Attempt(key, orjson.dumps([request.path.rstrip("/"), sent], option=orjson.OPT_SORT_KEYS))
+    asked = orjson.dumps([request.path.rstrip("/"), sent], option=orjson.OPT_SORT_KEYS)
+    return Attempt(key, asked)

@@ -11,11 +11,10 @@ from ...games import Caller
 from ...store.apps import App
 from ...store.errors import RefusedError
 from ...store.names import hashed_id, make_id
-from .context import current_app, this_request
-from .guards import Terms, guard
-from .headers import APP_KEY, APP_USER
-from .problems import ProblemError
-from .request import Request
+from ..http.context import current_service, request
+from ..http.headers import APP_KEY, APP_USER
+from ..http.problems import ProblemError
+from .guard import Terms, guard
 
 T = TypeVar("T")
 
@@ -42,27 +41,27 @@ def _security(*ways: str) -> Terms:
 
 
 @guard(_security("", "playerToken", "appKey", "appKey appUser", "appKey playerToken"))
-def takes_player(request: Request) -> None:
-    _identify(request)
+def takes_player() -> None:
+    _identify()
 
 
 @guard(_security("playerToken", "appKey appUser", "appKey playerToken"))
-def needs_player(request: Request) -> None:
-    _identify(request)
+def needs_player() -> None:
+    _identify()
     if not (request.player_id or request.user_id):
         raise ProblemError("unauthorized")
 
 
 @guard(_security("", "appKey"))
-def takes_app(request: Request) -> None:
+def takes_app() -> None:
     if APP_USER.environ_key in request.environ:
         detail = "An app's user needs no token. Leave out Clock-User, or just deal them a game."
         raise ProblemError("invalid_header", detail)
-    if not calling_app(request) and current_app.require_key:
+    if not calling_app() and current_service.require_key:
         raise ProblemError("unauthorized", _KEY_REQUIRED)
 
 
-def calling_app(request: Request) -> App | None:
+def calling_app() -> App | None:
     """The app whose key the request has, if it has one."""
     app_key = request.environ.get(APP_KEY.environ_key)
     user = request.environ.get(APP_USER.environ_key)
@@ -73,8 +72,8 @@ def calling_app(request: Request) -> App | None:
         raise ProblemError("invalid_header", detail)
     if user and "HTTP_AUTHORIZATION" in request.environ:
         raise ProblemError("invalid_header", "Send either Clock-User or Authorization, not both.")
-    app = app_key and current_app.find_app(app_key)
-    if not app:
+    app = current_service.find_app(app_key) if app_key else None
+    if app is None:
         raise ProblemError("unauthorized", _UNKNOWN_KEY)
     request.app = app
     request.user_id = hashed_id(f"{app.name} {user}") if user else ""
@@ -83,42 +82,42 @@ def calling_app(request: Request) -> App | None:
 
 def as_dealer(deal: Callable[[Caller], T]) -> T:
     """Deal for the caller. An app's user becomes a player with their first game."""
-    request = this_request()
-    now = current_app.clock()
+    now = current_service.clock()
     attempt = request.attempt
     app = request.app
     if request.user_id:
         try:
-            return deal(Caller(now, attempt, _enrol(request)))
+            return deal(Caller(now, attempt, _enrol()))
         except RefusedError as refusal:
             if refusal.code != "unauthorized":
                 raise
-        return deal(
-            Caller(now, attempt, _enrol(request))
-        )  # they were deleted between the two steps
+        # They were deleted between the two steps.
+        return deal(Caller(now, attempt, _enrol()))
     if request.player_id:
         return deal(Caller(now, attempt, request.player_id))
-    if app and attempt:  # no key has a space, so each app's keys are a set of their own
+    if app and attempt:
+        # Each app's keys are a set of their own, since no key that is sent can have a space.
         attempt = attempt._replace(key=f"{app.name} {attempt.key}")
-    if current_app.require_key and not app:
+    if current_service.require_key and not app:
         raise ProblemError("unauthorized", _KEY_REQUIRED)
     return deal(Caller(now, attempt))
 
 
 def as_player(act: Callable[[str], T], otherwise: T) -> T:
     """Act with the id of the caller's player. An app's user has none until their first game."""
-    request = this_request()
     if request.player_id:
         return act(request.player_id)
+    if not request.user_id:
+        return otherwise
     try:
-        player_id = request.user_id and current_app.players.of_user(request.user_id)
+        player_id = current_service.players.of_user(request.user_id)
         return act(player_id) if player_id else otherwise
     except RefusedError:  # they were deleted between the two steps
         return otherwise
 
 
-def _identify(request: Request) -> None:
-    calling_app(request)
+def _identify() -> None:
+    calling_app()
     header = request.environ.get("HTTP_AUTHORIZATION")
     if header is not None:
         match = _BEARER.fullmatch(header)
@@ -127,6 +126,6 @@ def _identify(request: Request) -> None:
         request.player_id = hashed_id(match[1])
 
 
-def _enrol(request: Request) -> str:
-    new_player_id = make_id(current_app.entropy(32), beside=request.user_id)
-    return current_app.players.enrol(request.user_id, new_player_id)
+def _enrol() -> str:
+    new_player_id = make_id(current_service.entropy(32), beside=request.user_id)
+    return current_service.players.enrol(request.user_id, new_player_id)

@@ -1,8 +1,4 @@
-"""Guards: decorators that each check one thing about a request, and document that they do.
-
-They run from the top down, so a route lists them in the order in which the API promises
-its checks: the request's form, then the rate limit, then the token.
-"""
+"""How a guard is made, and what it tells the OpenAPI document."""
 
 from collections.abc import Callable, Sequence
 from functools import partial, wraps
@@ -11,13 +7,11 @@ from typing import Any, NamedTuple
 from flask import Response
 from flask_smorest import Blueprint
 
-from .context import this_request
-from .headers import Header
-from .request import Request
+from ..http.headers import Header
 
 View = Callable[..., Response]
 Guard = Callable[[View], View]
-Check = Callable[[Request], None]
+Check = Callable[[], None]
 
 
 class Terms(NamedTuple):
@@ -33,9 +27,11 @@ def guard(terms: Terms) -> Callable[[Check], Guard]:
     """Make a guard from a check, which raises ProblemError or notes on the request what it read."""
 
     def decorate(check: Check, view: View) -> View:
-        @wraps(Blueprint.doc(terms={check.__name__: terms})(view))  # which copies its description
+        documented = Blueprint.doc(terms={check.__name__: terms})(view)
+
+        @wraps(documented)  # which copies its description
         def guarded(**arguments: Any) -> Response:
-            check(this_request())
+            check()
             return view(**arguments)
 
         return guarded
