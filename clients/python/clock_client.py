@@ -13,6 +13,7 @@ import re
 import shlex
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -36,7 +37,8 @@ class _Sitting:
         self.client = client
         self.game = game
         self.screen = screen
-        self.guessing = self.shows_odds = False
+        self.guessing = False
+        self.shows_odds = False
 
     def show(self, note: str = "") -> None:
         odds = None
@@ -47,6 +49,10 @@ class _Sitting:
 
     def say(self, note: str, odds: Json | None = None) -> None:
         self.screen.update(draw(self.game, note, odds, self.screen.console.size), refresh=True)
+
+    def keys_to_the_end(self) -> Iterator[str]:
+        while self.game["status"] == "playing":
+            yield "t"
 
     def press(self, key: str) -> str:
         """Returns a note for the player. Raises ClockError if the game cannot go on."""
@@ -66,15 +72,15 @@ class _Sitting:
         if was_guessing and key in _PILE_KEYS:
             self.game = self.client.turn(self.game, guess=_PILE_KEYS[key])
             right = self.game["last_move"]["to_pile"] == _PILE_KEYS[key]
-            return str(self.game.get("message", "Right!" if right else "Not this time."))
+            verdict = "Right!" if right else "Not this time."
+            return str(self.game.get("message", verdict))
         if key in (" ", "t", "\n", "\r"):
             self.game = self.client.turn(self.game)
         elif key == "u":
             self.game = self.client.undo(self.game)
         elif key == "n":
-            self.game = self.client.new_game(
-                mode="random" if self.game["mode"] == "random" else "winnable"
-            )
+            mode = "random" if self.game["mode"] == "random" else "winnable"
+            self.game = self.client.new_game(mode=mode)
         elif key == "o":
             self.shows_odds = not self.shows_odds
         elif key == "h":
@@ -89,11 +95,11 @@ def play(client: ClockClient, options: argparse.Namespace) -> None:
     console = Console(stderr=options.json, quiet=options.json and not at_keyboard)
     sitting = _Sitting(client, game, Live(console=console, auto_refresh=False))
     client.on_retry = lambda error: sitting.say(_waiting_note(error))
-    autoplay = iter(lambda: "t" if sitting.game["status"] == "playing" else "q", "q")
+    keys = sitting.keys_to_the_end() if options.auto else read_keys()
     try:
         with sitting.screen:
             sitting.show()
-            for key in map(str.lower, autoplay if options.auto else read_keys()):
+            for key in map(str.lower, keys):
                 if key == "q" and not sitting.guessing:
                     break
                 try:
@@ -249,9 +255,10 @@ def main() -> None:
         options.run(ClockClient(options.url, options.token, on_retry=_mention_wait), options)
     except ClockError as error:
         file = _token_file(options.url)
-        stale = error.code == "unauthorized" and file.exists()
-        advice = f" If the token in {file} is stale, delete it and run new-player." * stale
-        sys.exit(_one_line(f"{error} ({error.code}){advice}"))
+        message = f"{error} ({error.code})"
+        if error.code == "unauthorized" and file.exists():
+            message += f" If the token in {file} is stale, delete it and run new-player."
+        sys.exit(_one_line(message))
     except KeyboardInterrupt:
         sys.exit(130)
 

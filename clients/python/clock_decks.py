@@ -79,15 +79,17 @@ def _along(lines: Lines) -> list[Deck]:
         words = _WORD.findall(text)
         found = [word for word in words if _LIKE_A_CARD.fullmatch(word)]
         between_decks = len(cards) % 52 == 0
-        if between_decks and len(found) >= 52 and not any(map(_LIKE_A_CARD.fullmatch, words[:-52])):
-            words = found = words[-52:]  # a whole deck after its name
+        name = words[:-52]
+        if between_decks and len(found) >= 52 and not any(map(_LIKE_A_CARD.fullmatch, name)):
+            words = found  # a whole deck after its name
         stray = next((word for word in words if not _LIKE_A_CARD.fullmatch(word)), None)
         if stray:
             last_word = (
                 f"{place}: {stray!r:.40} is not a card. Write cards like TH or 10♥, "
                 "and put # before a comment."
             )
-            if not (between_decks and len(found) <= len(words) / 2):
+            is_a_title = between_decks and len(found) <= len(words) / 2
+            if not is_a_title:
                 raise ValueError(last_word)
         elif words:
             cards = cards + found

@@ -23,7 +23,8 @@ def draw(
     game: Json, note: str, odds: Json | None = None, size: tuple[int, int] = (80, 24)
 ) -> Group:
     """In a terminal of under 75 columns or 22 lines, it is drawn more tightly."""
-    roomy = size[0] >= 75 and size[1] >= 22
+    columns, lines = size
+    roomy = columns >= 75 and lines >= 22
     face = Table.grid()
     for _ in range(5):
         face.add_column(justify="center", width=15 if roomy else 10, no_wrap=True)
@@ -45,11 +46,14 @@ def draw(
 
 def _draw_pile(game: Json, number: int, odds: Json | None, roomy: bool) -> Text:
     pile = game["piles"][number - 1]
-    name = pile["label"] if roomy or not odds else "K" if number == 13 else str(number)
+    short_name = "K" if number == 13 else str(number)
+    name = pile["label"] if roomy or not odds else short_name
     chance = f" {odds['next_card'][number - 1]['probability']:.0%}" if odds else ""
     label = Text(f" {name}{chance} ", "reverse" if number == game.get("next_pile") else "dim")
     cards = [Text("▒▒", "blue")] * pile["face_down_count"] + list(map(_draw_card, pile["face_up"]))
-    return Text.assemble(label, "\n", Text(" " * roomy).join(cards), "\n" * roomy)
+    if roomy:
+        return Text.assemble(label, "\n", Text(" ").join(cards), "\n")
+    return Text.assemble(label, "\n", *cards)
 
 
 def _draw_card(card: str) -> Text:

@@ -16,8 +16,11 @@ const RETRY_MS = 3000;
 /** The service draws all the cards on one sheet. @param {string} url The service's. */
 export async function loadCards(url) {
   const answer = await fetch(`${url}/pictures/cards.svg`).catch(() => undefined);
-  const sheet = answer?.ok && (await answer.text().catch(() => ""));
-  if (!sheet) return void setTimeout(() => loadCards(url), RETRY_MS);
+  const sheet = answer?.ok ? await answer.text().catch(() => "") : "";
+  if (!sheet) {
+    setTimeout(() => loadCards(url), RETRY_MS);
+    return;
+  }
   const { documentElement } = new DOMParser().parseFromString(sheet, "image/svg+xml");
   document.body.append(Object.assign(html("div", "", documentElement), { hidden: true }));
 }
@@ -69,7 +72,8 @@ export class Clock {
     }
 
     for (const pile of PILES) {
-      const [down, up] = [faceDown[pile - 1], faceUp[pile - 1]];
+      const down = faceDown[pile - 1];
+      const up = faceUp[pile - 1];
       const [x, y] = spot(pile, RING);
       const offsets = fanOut(down.length, up.length);
       [...down, ...up].forEach((index, order) => {
@@ -111,7 +115,10 @@ export class Clock {
   #point(pile) {
     const onHour = pile !== undefined && pile !== CENTRE;
     // The angle is allowed to wind past 360, so that the hand always takes the short way.
-    if (onHour) this.#handAngle += ((((pile * 30 - this.#handAngle) % 360) + 540) % 360) - 180;
+    if (onHour) {
+      const ahead = (pile * 30 - this.#handAngle) % 360;
+      this.#handAngle += ((ahead + 540) % 360) - 180;
+    }
     this.#hand.style.transform = `rotate(${this.#handAngle}deg) scale(${onHour ? 1 : 0.3})`;
   }
 }
@@ -156,7 +163,8 @@ function showFace(card, name) {
 /** @param {number} pile */
 function drawNumeral(pile) {
   const [x, y] = pile === CENTRE ? [0, 11.5] : spot(pile, 22.1);
-  const [kind, name] = pile === CENTRE ? ["numeral kings", "KINGS"] : ["numeral", String(pile)];
+  const kind = pile === CENTRE ? "numeral kings" : "numeral";
+  const name = pile === CENTRE ? "KINGS" : String(pile);
   const target = svg("circle", { cx: x, cy: y, r: 5.5, fill: "transparent" }); // for a finger
   return svg("g", { class: kind }, target, svg("text", { x, y }, name));
 }

@@ -34,7 +34,7 @@ const CONTROLS = [
   ["classic", "c", () => flip("classic").then(table.switchShuffle)],
   ["guessing", "g", () => flip("guessing")],
   ["buried", "b", table.toggleBuried],
-  ["replay", "p", () => deal(replay)],
+  ["replay", "p", () => deal(dealAgain)],
   ["copy-link", "l", () => sharing().then((it) => it.copyLink(), offerReload)],
   ["share", "s", () => sharing().then((it) => it.share(), offerReload)],
   ["show-record", "r", () => recordDialog().then((it) => it.openRecord(), offerReload)],
@@ -53,7 +53,7 @@ async function flip(id) {
 }
 
 /** By its seed, since a player who asks for a daily again gets the one that they finished. */
-function replay() {
+function dealAgain() {
   const game = table.current()?.game;
   if (game) table.newGame(dealOf(game), "Replayed deal");
 }

@@ -17,15 +17,17 @@ let failuresInARow = 0;
 export const troubled = () => trouble;
 
 api.onRetry = (error) => {
+  failuresInARow++;
   // One failure that the first retry mends is not worth a word.
-  if (++failuresInARow > 1 || error.retryAfterSeconds > 1) {
+  if (failuresInARow > 1 || error.retryAfterSeconds > 1) {
     report(error.status ? "The service is busy." : "The connection is lost.");
   }
 };
 api.onSlow = () => report(trouble ?? "The service is slow to answer.");
 api.onAnswer = (error) => {
   if (error?.code === "http_error") return report("The service cannot be reached."); // a proxy's
-  [failuresInARow, troubleClosed] = [0, false];
+  failuresInARow = 0;
+  troubleClosed = false;
   if (trouble) report(undefined);
 };
 

@@ -39,12 +39,14 @@ async function load() {
 
 function draw() {
   if (!dialog.open) return;
-  const [player, daily] = [record(), onDevice.get("today")];
+  const player = record();
+  const daily = onDevice.get("today");
   const waiting = token() ? "Loading…" : "There is no record yet. It begins with your next game.";
-  const outOfDate = troubled() && `${troubled()} This may be out of date.`;
-  write("record-status", outOfDate || (player ? "" : waiting));
+  if (troubled()) write("record-status", `${troubled()} This may be out of date.`);
+  else write("record-status", player ? "" : waiting);
   byId("record-body").hidden = !(player && daily);
-  byId("own-code").hidden = byId("deleting").hidden = !token();
+  byId("own-code").hidden = !token();
+  byId("deleting").hidden = !token();
   if (byId("code").value !== token()) byId("code").value = token() ?? "";
 
   // Buttons are made anew only when they must be, so that they keep the focus.

@@ -27,7 +27,8 @@ const clock = new Clock(byId("clock"), (pile) => turn(guessing() ? pile : undefi
 
 export function draw() {
   const play = current();
-  const [latest, moves] = [latestIn(play), play?.moves ?? []];
+  const latest = latestIn(play);
+  const moves = play?.moves ?? [];
   clock.show(moves, {
     current: play?.next?.from_pile,
     hinted: latest.hinted,
@@ -47,7 +48,7 @@ export function draw() {
   write("detail", details.filter(Boolean).join(" "));
   byId("clock").ariaBusy = String(Boolean(idle));
   // Not `disabled`, which would drop the keyboard's focus.
-  byId("turn").ariaDisabled = byId("hint").ariaDisabled = String(!play?.next);
+  for (const id of ["turn", "hint"]) byId(id).ariaDisabled = String(!play?.next);
   byId("undo").ariaDisabled = String(moves.length === 0);
   byId("share").ariaDisabled = String(!play);
   for (const id of ["classic", "guessing"]) byId(id).checked = Boolean(onDevice.get(id));
@@ -55,9 +56,10 @@ export function draw() {
 
 /** What changes with nothing but the passing of time. */
 export function drawTimes() {
-  const [play, daily] = [current(), today()];
+  const play = current();
+  const daily = today();
   write("time", stopwatch(play?.elapsedMs ?? 0));
-  const facts = [play && (play.state.title ?? gameName(play.game))];
+  const facts = play ? [play.state.title ?? gameName(play.game)] : [];
   if (play?.game.date && play.game.date === daily?.date) facts.push(nextDaily(daily.ends_at));
   else if (play?.game.date) facts.push(play.game.on_time ? "on time" : "late");
   write("kind", facts.filter(Boolean).join(" · "));
@@ -76,39 +78,56 @@ export function dealOf({ mode, seed, move_count }) {
   return { mode: mode === "random" ? mode : "winnable", seed };
 }
 
-/** @type {(play: Play, latest: Latest) => (string | false | undefined)[] & {0: string}} */
+/** @type {(play: Play, latest: Latest) => string[]} A headline, and then any details. */
 function story(play, { guess, unscored, undone, hinted }) {
-  const { game, next, position } = play;
+  const { next } = play;
   const last = play.moves.at(-1);
-  const score = `Score: ${play.score.correct} of ${play.score.made}.`;
-  const past = Boolean(game.date) && game.date !== today()?.date;
-
-  if (!next) {
-    const streak = game.on_time ? "It counts for your streak." : "It was too late for your streak.";
-    const more = [play.score.made > 0 && score, game.date && streak];
-    return play.status === "won"
-      ? ["All 52 cards are face up", `You won in ${stopwatch(play.elapsedMs)}.`, ...more]
-      : ["The fourth king came up", `${counted(52 - position, "card")} stayed face down.`, ...more];
-  }
+  if (!next) return ending(play);
   if (hinted) {
     const pile = next.from_pile === 13 ? "the centre" : `hour ${next.from_pile}`;
-    return [`Turn the top card of ${pile}`, guessing() && "Tapping that pile now is no guess."];
+    return [`Turn the top card of ${pile}`, guessing() ? "Tapping that pile now is no guess." : ""];
   }
-  if (!last) {
-    const streak = game.on_time ? "still counts for" : "is too late for";
-    const oneKingShort = guessing() && play.chances[12] < play.chances[0];
-    return [
-      guessing() ? "Where will the first card go?" : "Tap any pile to begin",
-      past && `This daily ${streak} your streak.`,
-      oneKingShort && "One king is sure to come last, so the centre is less likely.",
-    ];
-  }
+  if (!last) return opening(play);
   const move = `${capitalised(cardName(last.card))} to ${pileName(last.to_pile)}`;
-  const headline = undone ? `Back to move ${last.number}` : move;
-  if (!guessing()) return [headline, `The next card comes from ${pileName(next.from_pile)}.`];
-  const verdict = guess ? (guess === last.to_pile ? "Right!" : "Not this time.") : undefined;
-  const seen = play.nextWasSeen ? "You have seen the next card, so it scores nothing." : undefined;
-  return [headline, verdict, score, seen ?? (verdict && unscored && "You had seen that card.")];
+  const lines = [undone ? `Back to move ${last.number}` : move];
+  if (!guessing()) return [...lines, `The next card comes from ${pileName(next.from_pile)}.`];
+  if (guess) lines.push(guess === last.to_pile ? "Right!" : "Not this time.");
+  lines.push(scoreOf(play));
+  if (play.nextWasSeen) lines.push("You have seen the next card, so it scores nothing.");
+  else if (guess && unscored) lines.push("You had seen that card.");
+  return lines;
+}
+
+/** @param {Play} play */
+function opening({ game, chances }) {
+  const lines = [guessing() ? "Where will the first card go?" : "Tap any pile to begin"];
+  if (game.date && game.date !== today()?.date) {
+    lines.push(`This daily ${game.on_time ? "still counts for" : "is too late for"} your streak.`);
+  }
+  if (guessing() && chances[12] < chances[0]) {
+    lines.push("One king is sure to come last, so the centre is less likely.");
+  }
+  return lines;
+}
+
+/** @param {Play} play */
+function ending(play) {
+  const lines =
+    play.status === "won"
+      ? ["All 52 cards are face up", `You won in ${stopwatch(play.elapsedMs)}.`]
+      : ["The fourth king came up", `${counted(52 - play.position, "card")} stayed face down.`];
+  if (play.score.made > 0) lines.push(scoreOf(play));
+  if (play.game.date) {
+    lines.push(
+      play.game.on_time ? "It counts for your streak." : "It was too late for your streak.",
+    );
+  }
+  return lines;
+}
+
+/** @param {Play} play */
+function scoreOf({ score }) {
+  return `Score: ${score.correct} of ${score.made}.`;
 }
 
 /** @type {(play: Play | undefined, latest: Latest) => void} */
@@ -118,7 +137,7 @@ function drawEnding(play, { revealed }) {
   const todayIsDone = ended?.date === date || record()?.daily.finished_dates.includes(date);
   byId("play-today").hidden = !ended?.date || Boolean(todayIsDone);
   // The seed and the buried cards come with the service's word that the game is over.
-  byId("replay").hidden = byId("copy-link").hidden = !ended?.seed;
+  for (const id of ["replay", "copy-link"]) byId(id).hidden = !ended?.seed;
   byId("buried").hidden = !ended?.deck || play?.status !== "lost";
   write("buried", revealed ? "Hide them" : "Show them");
 }
@@ -126,9 +145,8 @@ function drawEnding(play, { revealed }) {
 function drawTally() {
   const { played = 0, won = 0 } = record()?.random ?? {};
   const best = onDevice.get("best");
-  const facts = [
-    played && `You have won ${won} of ${counted(played, "classic game")}`,
-    best && `Best time ${stopwatch(best)}`,
-  ];
-  write("tally", facts.filter(Boolean).join(" · "));
+  const facts = [];
+  if (played) facts.push(`You have won ${won} of ${counted(played, "classic game")}`);
+  if (best) facts.push(`Best time ${stopwatch(best)}`);
+  write("tally", facts.join(" · "));
 }

@@ -19,8 +19,8 @@ export async function share() {
   }
   try {
     const shared = await api.share(id);
-    const link =
-      shared.replay && location.origin + location.pathname + shared.replay.replace(/^[^?]*/, "");
+    const query = shared.replay?.replace(/^[^?]*/, "");
+    const link = query ? location.origin + location.pathname + query : "";
     const text = [shared.text, link].filter(Boolean).join("\n");
     const picture = new URL(shared.picture, new URL(api.url, location.href)).href;
     if (!(await throughSheet(text))) offer(text, { src: picture, alt: shared.alt });

@@ -24,9 +24,9 @@ let latest = {};
 /** A game that counts for another code is never on the table. */
 export function current() {
   const own = Play.load(inTab.get("game"));
-  return (
-    own &&
-    [own, Play.load(onDevice.get("game"))].find((play) => play && play.state.owner === token())
+  if (!own) return undefined;
+  return [own, Play.load(onDevice.get("game"))].find(
+    (play) => play && play.state.owner === token(),
   );
 }
 
@@ -92,7 +92,8 @@ export function toggleBuried() {
 
 /** An ordinary deal that has not been touched can be dealt over. Any other is kept. */
 export function switchShuffle() {
-  const [play, classic] = [current(), onDevice.get("classic")];
+  const play = current();
+  const classic = onDevice.get("classic");
   const chosen = play?.game.date || play?.state.title;
   if (!play || !(chosen || play.waiting || play.game.version)) return newGame();
   notify({
@@ -147,7 +148,8 @@ function finish({ game: { mode, date }, status, position, elapsedMs, score }) {
 
 /** @param {string} id */
 function putOnTable(id) {
-  [dealing, latest] = [undefined, {}];
+  dealing = undefined;
+  latest = {};
   for (const shelf of [onDevice, inTab]) shelf.set("game", id);
 }
 
@@ -171,7 +173,8 @@ async function open(fetchGame, title) {
     if (dealing !== asked) return;
     if (passing && !current()) return open(fetchGame, title);
     dealing = undefined;
-    const [text, action] = [explain(error), () => open(fetchGame, title)];
+    const text = explain(error);
+    const action = () => open(fetchGame, title);
     if (passing)
       notify({ text: `Nothing was dealt. ${text}`, holds: troubled, label: "Try again", action });
     else if (hasCode(error, "unauthorized")) notify({ text });
