@@ -43,7 +43,7 @@ def test_a_loss_shows_its_buried_cards_on_request_and_links_to_the_same_deal(vis
 def test_the_classic_switch_keeps_a_shared_deal_a_daily_and_a_finished_game(visit, served):
     game = visit(f"{served.url}/?seed=9&mode=winnable")
     for keys, kind in [("", "Shared deal"), ("d", "Daily"), ("n", "Winnable")]:
-        path = game.press(keys).shows(kind=kind).press("t" * 52 * (keys == "n")).path
+        path = game.press(keys).shows(kind=kind).press("t" * 52 if keys == "n" else "").path
         game.press("c").shows(notice="Your next game will be a classic").press("c")
         assert game.shows(notice="will be winnable", kind=kind).path == path
 
@@ -104,10 +104,14 @@ def test_the_clock_and_every_control_fit_a_small_screen(visit, width, height, te
     assert game.page.locator("html, header, main, .panel, dialog").evaluate_all(too_wide) == []
 
 
-def test_a_fan_of_five_shows_each_rank_and_forced_colours_show_the_hint_and_switches(visit):
-    game = visit(forced_colors="active").press("t" * 38 + "h")  # 4 o'clock has three of five up
+def test_a_fan_of_five_shows_each_rank(visit):
+    game = visit().press("t" * 38)  # 4 o'clock has three of five up
     fours = [game.page.locator(f'[data-card="4{suit}"]').bounding_box() for suit in "DSC"]
     assert fours[1]["x"] - fours[0]["x"] >= fours[0]["width"] / 4
+
+
+def test_forced_colours_show_the_hint_and_the_switches(visit):
+    game = visit(forced_colors="active").press("h")
     expect(game.page.locator(".hinted")).to_have_css("outline-style", "solid")
     expect(game.page.locator("#classic")).to_have_css("appearance", "auto")
 

@@ -1,6 +1,6 @@
 """How the page is served: its policy, its caching, in a frame, and from another origin."""
 
-import os
+import gzip
 import re
 import shutil
 import threading
@@ -76,20 +76,20 @@ def test_the_page_is_served_under_a_strict_policy(store, setting, allowed):
     assert "unsafe" not in policy
 
 
-def test_scripts_are_kept_for_ever_and_an_upgrade_names_new_ones(api, tmp_path, monkeypatch):
-    def main_script():
+def test_scripts_are_kept_for_ever_and_an_upgrade_names_new_ones(store, tmp_path, monkeypatch):
+    def main_script(api):
         page = api.get("/")
         assert page.headers["Cache-Control"] == "no-cache"
         return re.search(r'src="([^"]+main.js)"', page.text)[1]
 
-    monkeypatch.setattr(
-        pages, "_WEB", web := shutil.copytree(ROOT / "clients/web", tmp_path / "web")
-    )
-    old = main_script()
+    web = shutil.copytree(ROOT / "clients/web", tmp_path / "web")
+    monkeypatch.setattr(pages, "_WEB", web)
+    api = api_for(store.url)
+    old = main_script(api)
     assert "immutable" in api.get(old).headers["Cache-Control"]
     (web / "assets/words.js").write_text("// changed")
-    os.utime(web / "assets/words.js", (1, 1))
-    assert api.get(main_script().replace("main", "words")).text == "// changed"
+    api = api_for(store.url)
+    assert api.get(main_script(api).replace("main", "words")).text == "// changed"
     assert api.get(old).status_code == 404
     assert api.get(old).headers["Cache-Control"] == "no-store"
 
@@ -104,3 +104,12 @@ def test_the_page_preloads_just_what_main_js_imports():
     )
     assert set(preloaded) == set().union(*map(imports, ["main.js", *preloaded]))
     assert imports("api.js") == set()
+
+
+@pytest.mark.parametrize("path", ["/", "/assets/api.js", "/pictures/cards.svg"])
+def test_a_cache_is_told_that_compression_depends_on_the_request(api, path):
+    plain = api.get(path)
+    compressed = api.get(path, headers={"Accept-Encoding": "gzip"})
+    assert gzip.decompress(compressed.data) == plain.data
+    assert "Accept-Encoding" in compressed.vary
+    assert "Accept-Encoding" in plain.vary

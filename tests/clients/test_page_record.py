@@ -26,10 +26,15 @@ def day(game, name):
     return game.page.get_by_role("button", name=name, exact=True)
 
 
-def test_the_chart_and_a_calendar_that_marks_late_and_begun_dates(on_5_january):
+def test_the_chart_sets_wins_beside_average_luck(on_5_january):
     game, _ = on_5_january
     game.press("c").shows(kind="Classic").press("t" * 38).shows(headline=LOST)
-    game.press("r").shows(streak=2, won_bar=0, expected_bar="0.1", month="January 2027")
+    game.press("r").shows(streak=2, won_bar=0, expected_bar="0.1")
+
+
+def test_the_calendar_marks_late_and_begun_dates(on_5_january):
+    game, _ = on_5_january
+    game.press("r").shows(month="January 2027")
     expect(day(game, "6 January")).to_be_disabled()
     game.click("1 January").shows(detail="too late for your streak").press("t" * 52)
     game.shows(detail="too late", kind="1 Jan · late").press("r")

@@ -3,6 +3,7 @@ import sys
 import time
 
 import pytest
+import requests
 
 import clock_api
 from clock_api import ClockClient, ClockError
@@ -76,3 +77,33 @@ def test_the_class_needs_only_requests():
     code = "import runpy, sys; runpy.run_path(sys.argv[1]); print(*sys.modules)"
     loaded = succeed(sys.executable, "-c", code, clock_api.__file__).split()
     assert [name for name in loaded if name.startswith(("rich", "clock_"))] == []
+
+
+@pytest.fixture
+def first_answer_is_lost(monkeypatch, waits):
+    """For each DELETE, on its way back from the service."""
+
+    def send(session, request, **options):
+        answer = really_send(session, request, **options)
+        if request.method == "DELETE" and request.url not in lost:
+            lost.add(request.url)
+            raise requests.ConnectionError
+        return answer
+
+    lost = set()
+    really_send = requests.Session.send
+    monkeypatch.setattr(requests.Session, "send", send)
+
+
+def test_a_deletion_whose_first_try_got_through_succeeds(served, first_answer_is_lost):
+    client = ClockClient(served.url, ClockClient(served.url).new_player())
+    client.delete_game(client.new_game())
+    assert client.games() == []
+    client.delete_player()
+    with pytest.raises(ClockError, match="token"):
+        client.games()
+
+
+def test_deleting_a_game_that_was_never_there_raises(served):
+    with pytest.raises(ClockError, match="No game has this id"):
+        ClockClient(served.url).delete_game("unknown")

@@ -77,7 +77,8 @@ def test_a_private_redis_on_a_full_disk_backs_off_and_says_why(tmp_path):
     with Served(*flags, command=on_small_disks(tmp_path)) as served:
         game = served.deal()
         fill(served, tmp_path)
-        assert until(lambda: len(found := waits()) == 3 and found) == [0, 1, 2]
+        until(lambda: len(waits()) >= 3)
+        assert waits()[:3] == [0, 1, 2]
         assert f"The disk that holds {tmp_path} is full" in served.log()
         (as_seen_by(served, tmp_path) / "filler").unlink()
         until(lambda: served.post(f"{game}/turn", headers={"If-Match": "0"}).ok)

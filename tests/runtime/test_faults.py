@@ -30,7 +30,7 @@ def assert_unavailable_in_time(served, game):
 
 def test_a_worker_is_killed(served):
     with Crowd(served) as crowd:
-        for worker in until(lambda: len(found := served.children()) == 2 and found):
+        for worker in served.workers():
             os.kill(worker, signal.SIGKILL)
             crowd.await_progress()
 

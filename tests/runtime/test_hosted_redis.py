@@ -93,7 +93,8 @@ def test_redis_over_tls(tls, tmp_path, kind):
     port = stores.free_port()
     stack = ExitStack()
     in_cluster = ["cluster-enabled yes", "tls-cluster yes", f"cluster-port {stores.free_port()}"]
-    with stack, stores.Redis(tmp_path, *settings(port), *in_cluster * (kind == "cluster")) as redis:
+    more = in_cluster if kind == "cluster" else []
+    with stack, stores.Redis(tmp_path, *settings(port), *more) as redis:
         url = f"rediss://{stores.LOGIN}127.0.0.1:{port}?"
         if kind == "cluster":
             redis("CLUSTER", "ADDSLOTSRANGE", 0, 16383)

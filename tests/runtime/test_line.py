@@ -1,5 +1,6 @@
 """A real worker's one connection to Redis, when Redis is far or slow."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,7 +9,7 @@ from clock_solitaire.store.names import GAME, key
 from tests.support import until
 from tests.support.api import id_of
 from tests.support.proxy import LossyProxy
-from tests.support.served import Served
+from tests.support.served import Served, succeed
 from tests.support.stores import LOGIN
 
 
@@ -61,3 +62,23 @@ def test_no_caller_gets_the_reply_to_another_when_connections_break(served, prox
     with ThreadPoolExecutor(16) as pool:
         assert all(pool.map(is_own_or_refused, range(320)))
     assert proxy.connections > connections
+
+
+GIVE_UP_WHILE_WAITING = """
+from gevent import Timeout, monkey
+monkey.patch_all()
+import sys
+from clock_solitaire.store.database import Database
+
+database = Database(sys.argv[1] + "?max_connections=1")
+with Timeout(0.1, False):
+    database.change("BLPOP", ["nothing"], "0.5")  # which keeps the only connection busy
+with Timeout(0.1, False):
+    database.change("SET", ["given up"], 1)
+database.change("SET", ["wanted"], 1)
+"""
+
+
+def test_a_command_whose_caller_has_given_up_is_not_sent_later(own_redis):
+    succeed(sys.executable, "-c", GIVE_UP_WHILE_WAITING, f"redis://{LOGIN}{own_redis.address}")
+    assert own_redis("KEYS", "*") == [b"wanted"]

@@ -18,7 +18,7 @@ def test_games_survive_a_stop_that_leaves_no_process(tmp_path, how):
     home = tmp_path / ("a long name " * 12)  # too long for a socket's path
     with Served(XDG_DATA_HOME=home) as served:
         before = served.post(served.deal() + "/turn").json()
-        children = until(lambda: len(found := served.children()) == 3 and found)
+        children = served.workers() + served.children("-server")
         assert served.events()[0]["folder"] == str(home / "clock-solitaire")
         os.killpg(served.process.pid, how)  # as a terminal does
         assert served.process.wait(30) == 0

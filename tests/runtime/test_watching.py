@@ -105,7 +105,7 @@ def test_a_log_that_cannot_be_written_fails_no_request(api, monkeypatch):
     assert api.turn(api.deal()).status_code == 200
 
 
-def test_metrics_and_the_rate_limit_span_workers_living_and_dead(own_redis):
+def test_metrics_and_the_rate_limit_outlive_each_worker(own_redis):
     def play(_):
         game = served.deal(ends_on_move=4)
         headers = keyed()
@@ -123,7 +123,7 @@ def test_metrics_and_the_rate_limit_span_workers_living_and_dead(own_redis):
         for _ in range(2):
             with ThreadPoolExecutor(5) as pool:
                 list(pool.map(play, range(10)))
-            workers = until(lambda: len(found := served.children()) == 2 and found)
+            workers = served.workers()
             for worker in workers:
                 os.kill(worker, signal.SIGKILL)
             until(lambda: not set(workers) & set(served.children()))  # noqa: B023

@@ -156,7 +156,8 @@ def test_a_damaged_creation_receipt_is_a_damaged_record(api, store, damage):
     headers = keyed()
     api.deal(headers)
     receipt = key(CREATION, hashed_id(f" {headers['Idempotency-Key']}"))
-    store.client.set(receipt, damaged := damage(store.client.get(receipt)), ex=60)
+    damaged = damage(store.client.get(receipt))
+    store.client.set(receipt, damaged, ex=60)
     response = api.post("/v1/games", headers=headers)
     assert problem(response) == (500, "internal_error")
     assert "damaged" in response.json["detail"]

@@ -90,7 +90,8 @@ def test_a_daily_says_until_when_and_whether_it_counts(api):
 
 
 def test_a_stale_delete_keeps_the_game(api):
-    now = api.turn(game := api.deal()).json
+    game = api.deal()
+    now = api.turn(game).json
     stale = api.delete(game, headers={"If-Match": '"0"'})
     assert problem(stale) == (412, "version_mismatch")
     assert stale.json["game"] == now

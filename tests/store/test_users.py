@@ -3,7 +3,9 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from clock_solitaire.store.names import PLAYER, USER, hashed_id, key
+import pytest
+
+from clock_solitaire.store.names import PLAYER, USER, hashed_id, key, make_id
 from tests.support.api import add_app, api_for, id_of, keyed, problem, user
 
 DAY = 24 * 60 * 60
@@ -85,14 +87,22 @@ def test_a_user_who_is_deleted_in_mid_request_meets_no_401(store, monkeypatch):
 
 
 def test_a_user_is_kept_for_as_long_as_their_player(api, store):
-    game = api.deal(player := user())
+    player = user()
+    game = api.deal(player)
     for act in (lambda: None, lambda: api.turn(game), lambda: api.deal(player)):
         act()
-        assert store.client.ttl(user_key(player)) > 399 * DAY
+        assert store.client.ttl(user_key(player)) == pytest.approx(400 * DAY, abs=60)
         store.client.expire(user_key(player), 100)
     store.client.delete(key(PLAYER, store.client.get(user_key(player)).decode()))
     api.deal(player)
     assert len(api.get(f"{ME}/games", headers=player).json["games"]) == 1
+
+
+def test_a_user_who_is_enrolled_but_never_dealt_a_game_expires(api, store):
+    user_id = hashed_id("enrolled just before a crash")
+    player_id = api.application.players.enrol(user_id, make_id(bytes(32), beside=user_id))
+    assert store.client.ttl(key(USER, user_id)) == pytest.approx(400 * DAY, abs=60)
+    assert store.client.ttl(key(PLAYER, player_id)) == pytest.approx(400 * DAY, abs=60)
 
 
 def test_no_app_key_or_user_id_is_stored_logged_counted_or_repeated(store, capsys):

@@ -34,7 +34,7 @@ def test_a_new_key_for_the_retry_is_applied_twice(api):
 
 
 @pytest.mark.parametrize("look", ["replay", "read", "list", "412", "late replay"])
-def test_an_app_that_has_seen_the_game_may_move_again(api, look):
+def test_a_client_that_has_seen_the_game_may_move_again(api, look):
     scenario = Steered(api, faults=LOSE_A_TURN)
     player = api.sign_up()
     game = scenario.post("/v1/games", headers=player).headers["Location"]

@@ -1,4 +1,5 @@
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -148,7 +149,7 @@ def test_the_journal_holds_what_was_sent_within_bounds_and_no_secret(api):
     assert [secret for secret in (token, "test_bot", "user-31415") if secret in str(journal)] == []
 
 
-def test_the_timeline_shows_what_the_app_sent_as_text(api):
+def test_the_timeline_shows_what_the_client_sent_as_text(api):
     scenario = Steered(api, faults=[{"fault": "lost-reply"}])
     script = "<script>{{7*7}}</script>"
     scenario.post("/v1/games", json={"seed": script}, headers=keyed(script))
@@ -167,3 +168,21 @@ def test_while_test_mode_is_off_scenarios_are_refused_and_not_loaded(store):
     code = "import sys, clock_solitaire as c; c.create_app(); print(*sys.modules)"
     loaded = succeed(sys.executable, "-c", code, REDIS_URL=store.url).split()
     assert [name for name in loaded if "e.testing." in name] == ["clock_solitaire.testing.contract"]
+
+
+def test_a_request_from_before_the_faults_were_replaced_leaves_the_new_rules_alone(
+    api, monkeypatch
+):
+    def replace_faults_then_get(game_id):
+        monkeypatch.undo()
+        with ThreadPoolExecutor(1) as tester:
+            tester.submit(scenario.update, faults=[{"fault": "unavailable", "after": 1}])
+        return games.get(game_id)
+
+    games = api.application.games
+    scenario = Steered(api)
+    game = scenario.deal()
+    scenario.update(faults=[{"fault": "lost-reply"}])  # which a read takes, and then gives back
+    monkeypatch.setattr(games, "get", replace_faults_then_get)
+    api.get(game)
+    assert [api.get(game).status_code for _ in range(3)] == [200, 503, 200]

@@ -61,7 +61,7 @@ def test_a_header_breaks_the_socket_too(served):
         served.post("/v1/games", headers={"Test-Fault": "drop-reply"})
 
 
-def test_an_app_that_gives_up_on_a_slow_reply_never_got_it(served):
+def test_a_client_that_gives_up_on_a_slow_reply_never_got_it(served):
     scenario = served.scenario(faults=[{"fault": "slow=10000"}])
     turn = f"{scenario.url}{served.deal()}/turn"
     with pytest.raises(requests.Timeout):
