@@ -128,6 +128,15 @@ def test_undo_and_hint(visit):
     game.stored(move_count=2)
 
 
+@pytest.mark.parametrize(
+    ("classic", "detail"),
+    [(False, "One king is sure to come last, so the centre is less likely."), (True, "")],
+)
+def test_only_a_winnable_deal_explains_the_centres_chance(visit, classic, detail):
+    game = visit(classic=classic).press("g").shows(headline="Where will the first card go?")
+    expect(game.page.locator("#detail")).to_have_text(detail)
+
+
 def test_guessing_shows_odds_rules_out_finished_ranks_and_scores(visit):
     game = visit().press("g")
     expect(game.pile(10)).to_contain_text("7.8%")

@@ -46,3 +46,5 @@ def test_a_deck_has_exactly_52_cards(deck, fault):
 def test_unreadable_cards_past_20_are_counted():
     with pytest.raises(ValueError, match=r"\(card 20\), and 32 more\. Missing: AC"):
         read_deck(["?"] * 52)
+    with pytest.raises(ValueError, match=r"\(card 20\)\. Missing: AC"):
+        read_deck(["?"] * 20)

@@ -3,7 +3,7 @@
 from io import BytesIO
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops, ImageStat
 
 from clock_solitaire.engine.cards import PACK
 from clock_solitaire.pictures import cards, drawing
@@ -64,3 +64,10 @@ def test_the_hand_points_at_the_current_pile():
 def test_hearts_and_diamonds_are_the_red_suits(card, ink, other):
     assert share_of(cards.as_png(card), ink) > 0.05
     assert share_of(cards.as_png(card), other) < 0.001
+
+
+def test_the_pattern_on_the_back_is_centred():
+    back = Image.open(BytesIO(cards.as_png(cards.BACK))).convert("L")
+    difference = ImageChops.difference(back, back.rotate(180))
+    above_the_clock = difference.crop((20, 20, 260, 120))
+    assert ImageStat.Stat(above_the_clock).mean[0] < 1

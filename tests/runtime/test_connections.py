@@ -84,6 +84,12 @@ def test_a_good_chunked_body_is_read(served):
 GET = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
 
 
+def test_the_rest_of_a_huge_body_is_not_read_to_save_its_connection(served):
+    connection = served.connect(POST + b"Content-Length: 20000\r\n\r\n" + b" " * 20_000 + GET)
+    with connection, connection.makefile("rb") as answers:
+        assert answers.read().count(b"HTTP/1.1 ") == 1
+
+
 def answered(connection, sending=GET):
     connection.sendall(sending)
     received = b""

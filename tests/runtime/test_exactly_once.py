@@ -110,3 +110,10 @@ def test_a_known_app_key_costs_no_round_trip_and_nor_does_a_users_turn(proxied, 
     api.deal(app)
     api.turn(game, app | {"Clock-User": "1"})
     assert proxy.commands == ["EVALSHA", "EVALSHA"]
+
+
+@pytest.mark.parametrize("game_id", ["short", "{000}" + "a" * 20, "a" * 5000], ids=range(3))
+def test_what_is_no_id_never_reaches_redis(proxied, game_id):
+    proxy, api = proxied
+    assert problem(api.turn(f"/v1/games/{game_id}")) == (404, "game_not_found")
+    assert proxy.commands == []

@@ -33,6 +33,13 @@ def test_a_connection_that_drips_is_replaced(served, proxy):
     assert served.post(f"{game}/turn").json()["version"] == 2
 
 
+def test_a_caller_learns_that_its_connection_broke_and_does_not_just_time_out(served, proxy):
+    game = served.deal()
+    proxy.lose_next = "by hanging up"
+    assert served.post(f"{game}/turn").status_code == 503
+    assert served.events()[-1]["cause"].startswith("ConnectionError")
+
+
 def test_a_turn_does_not_wait_for_the_reply_to_another(served, proxy, own_redis):
     games = [served.deal() for _ in range(3)]
     connections = proxy.connections
