@@ -3,7 +3,7 @@ import shutil
 import sys
 from collections.abc import Callable
 
-from . import memory, neighbours, page, speed
+from . import groups, memory, neighbours, page, speed
 
 RELEASE = "9f2fa81"
 PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
@@ -13,6 +13,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "million": lambda o: speed.with_a_million_games(o.rounds, o.seconds),
     "fsync": lambda o: speed.with_each_write_synced(o.rounds, o.seconds),
     "neighbours": lambda o: neighbours.turns_beside_a_load(o.against, 4 * o.seconds),
+    "groups": lambda o: groups.together_and_apart(o.rounds),
     "users": lambda _: neighbours.new_users_of_an_app(),
     "page": lambda o: page.time_to_play(o.rounds),
     "bytes": lambda _: memory.in_redis(),

@@ -17,12 +17,17 @@ from clock_solitaire.engine.rules import Position
 from clock_solitaire.pictures.table import Table
 from clock_solitaire.store.apps import AppStore
 
-from .rig import Call, Rig
+from .groups import USERS, enrol_group
+from .rig import APP_KEY, Call, Rig
 from .speed import LIST
 
 _USERS = 500
 _HEALTH = Call("GET", "/healthz")
+_RESULTS = Call(
+    "POST", "/v1/daily/results", json.dumps({"users": USERS}), (f"Clock-Key: {APP_KEY}",)
+)
 _LOADS = [
+    ("2 connections that ask for 100 users' results", 2, _RESULTS),
     ("8 connections that ask for new pictures", 8, Call("GET", "/pictures/tables/ID.png")),
     ("64 connections that list a player's 50 games", 64, LIST),
     ("64 connections that ask for `/healthz`", 64, _HEALTH),
@@ -39,6 +44,7 @@ def turns_beside_a_load(commit: str, seconds: int) -> None:
         new = rig.serve()
         old = rig.serve(commit=commit)
         rig.fill(1, of_players=True)
+        enrol_group(rig, streak=7)
         for name, connections, call in _LOADS:
             ours = _Turns()
             theirs = _Turns()

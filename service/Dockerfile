@@ -4,7 +4,7 @@ FROM python:3.12-slim
 WORKDIR /src
 COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY service/clock_solitaire service/clock_solitaire
-COPY clients/web clients/web
+COPY clients clients
 RUN pip install --no-cache-dir -c constraints.txt .
 
 USER 65534:65534

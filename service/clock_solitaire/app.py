@@ -3,7 +3,8 @@
 import os
 import time
 
-from .api import daily, errors, monitoring, pages, players, sharing
+from .api import errors, monitoring, pages, players, sharing
+from .api.daily import routes as daily
 from .api.games import routes as games
 from .api.http import middleware
 from .api.http.context import Service

@@ -69,12 +69,13 @@ class Games:
         deal = deals.ending_on(ends_on_move, seed) if ends_on_move else deals.shuffled(seed)
         return self._start(caller, mode, deal, seed, tally)
 
-    def create_daily(self, caller: Caller, date: datetime.date) -> Outcome:
+    def create_daily(self, caller: Caller, date: datetime.date, resume: bool = False) -> Outcome:
+        """With `resume`, the player's unfinished game of the day before comes first."""
         if not daily.is_open(date, caller.now):
             return self._store.replay_closed_daily(caller.player_id, caller.attempt)
         seed = daily.seed_for(date)
         tally = Tally.STREAK_DAILY if daily.is_on_time(date, caller.now) else Tally.LATE_DAILY
-        return self._start(caller, "daily", _daily_deal(seed), seed, tally, date)
+        return self._start(caller, "daily", _daily_deal(seed), seed, tally, date, resume)
 
     def get(self, game_id: str) -> Game:
         return self._store.load(game_id)
@@ -119,10 +120,13 @@ class Games:
         seed: str | None = None,
         tally: Tally = Tally.NOTHING,
         date: datetime.date | None = None,
+        resume: bool = False,
     ) -> Outcome:
         now, attempt, player_id = caller
         neighbour = player_id or creation_id(attempt, player_id=None)
         game_id = names.make_id(self._entropy(32), beside=neighbour)
         start = Position(deal, move_count=0)
         game = Game(game_id, mode, start, seed, date, created_at=now, updated_at=now, ttl=self._ttl)
-        return self._store.create(game, tally if player_id else Tally.NOTHING, player_id, attempt)
+        if not player_id:
+            tally = Tally.NOTHING
+        return self._store.create(game, tally, player_id, attempt, resume)

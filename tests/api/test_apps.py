@@ -4,7 +4,7 @@ import pytest
 
 from clock_solitaire.store.apps import AppStore
 from clock_solitaire.store.database import Database
-from tests.support.api import add_app, api_for, problem, user
+from tests.support.api import add_app, api_for, problem, token_of, user
 
 CREATIONS = ["/v1/games", "/v1/daily/games", "/v1/players"]
 READS = ["/v1/daily", "/v1/players/me", "/v1/players/me/games"]
@@ -58,7 +58,7 @@ def test_unknown_keys_are_not_remembered(store):
         (user() | {"Authorization": "Bearer a"}, (400, "invalid_header")),
         *(
             (user() | {"Clock-User": n}, (400, "invalid_header"))
-            for n in ("", "a b", "é", "u" * 129)
+            for n in ("", "a b", "é", "u" * 513)
         ),
     ],
     ids=range(9),
@@ -68,7 +68,7 @@ def test_every_route_that_reads_a_token_refuses_alike(api, headers, expected):
     answers += [api.get(route, headers=headers) for route in READS]
     answers.append(api.delete("/v1/players/me", headers=headers))
     assert set(map(problem, answers)) == {expected}
-    assert api.turn(api.deal(user("u" * 128)), headers).status_code == 200
+    assert api.turn(api.deal(user("u" * 512)), headers).status_code == 200
 
 
 def test_a_key_alone_is_no_player_and_a_user_gets_no_token(api):
@@ -101,3 +101,38 @@ def test_apps_from_a_newer_release_are_left_alone(live, store):
     store.client.hset("apps", "format", "2")
     assert problem(live.post("/v1/games", headers=app)) == (500, "internal_error")
     store.client.delete("apps")
+
+
+def as_sent(text):
+    return text.encode().decode("latin-1")
+
+
+@pytest.mark.parametrize("quoted", ['"{}"', "'{}'", "\u201c{}\u201d"])
+def test_a_secret_may_be_pasted_with_its_quotes(api, quoted):
+    player = api.sign_up()
+    api.deal(player)
+    token = token_of(player)
+    for header in (f"Bearer {quoted.format(token)}", quoted.format(f"Bearer {token}")):
+        listed = api.get("/v1/players/me/games", headers={"Authorization": as_sent(header)})
+        assert len(listed.json["games"]) == 1
+    app = {"Clock-Key": as_sent(quoted.format("test_bot"))}
+    assert api.post("/v1/games", headers=app).status_code == 201
+
+
+@pytest.mark.parametrize("invisible", [as_sent("\u200b"), as_sent("\ufeff"), "\xa0"])
+def test_a_secret_with_an_invisible_character_is_told_so(api, invisible):
+    for headers in (
+        {"Clock-Key": f"test_{invisible}"},
+        {"Authorization": f"Bearer 01234{invisible}"},
+    ):
+        refused = api.post("/v1/games", headers=headers)
+        assert problem(refused) == (401, "unauthorized")
+        assert "invisible or stray character, at place 6" in refused.json["detail"]
+
+
+@pytest.mark.parametrize("login", ["Basic YTpi", "basic YTpi", "Negotiate YTpi"])
+def test_a_proxys_login_is_ignored(api, login):
+    proxy = {"Authorization": login}
+    assert api.post("/v1/games", headers=proxy).status_code == 201
+    assert api.post("/v1/daily/games", headers=proxy | user()).status_code == 201
+    assert problem(api.get("/v1/players/me", headers=proxy)) == (401, "unauthorized")

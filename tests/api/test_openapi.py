@@ -20,7 +20,8 @@ def test_the_committed_document_is_the_served_one(api):
 def test_released_operation_ids_stay():
     released = (
         "createGame getGame deleteGame turnCard undoMove getHint listMoves getOdds getDaily "
-        "createDailyGame createPlayer getPlayer listPlayerGames deletePlayer"
+        "createDailyGame createPlayer getPlayer listPlayerGames deletePlayer getShare "
+        "listDailyResults"
     )
     assert {operation["operationId"] for operation in OPERATIONS} >= set(released.split())
 
@@ -59,12 +60,15 @@ def test_every_example_request_succeeds(api):
     for path, item in DOCUMENT["paths"].items():
         body = item.get("post", {}).get("requestBody")
         if body:
-            assert not body["required"]
+            assert body["required"] == (path == "/v1/daily/results")
             content = body["content"]["application/json"]
             examples = [each["value"] for each in content.get("examples", {}).values()]
             for example in examples or [content["example"]]:
                 game_id = api.turn(api.deal()).json["id"]
-                assert api.post(path.format(game_id=game_id), json=example).status_code < 300
+                url = path.format(game_id=game_id)
+                assert (
+                    api.post(url, json=example, headers={"Clock-Key": "test_a"}).status_code < 300
+                )
 
 
 def test_schemas_suit_code_generators():

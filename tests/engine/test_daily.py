@@ -25,9 +25,9 @@ def test_a_date_opens_at_utc_plus_14_and_is_on_time_until_it_ends_at_utc_minus_1
     day = date(2027, 1, 10)
     opens = datetime.fromisoformat("2027-01-09T10:00:00Z").timestamp()
     ends = datetime.fromisoformat("2027-01-11T12:00:00Z").timestamp()
-    assert is_open(day, opens - 1) is False
-    assert is_open(day, opens) is True
-    assert is_on_time(day, ends - 1) is True
-    assert is_on_time(day, ends) is False
-    assert is_open(date(1999, 12, 31), opens) is False
-    assert is_open(date(2000, 1, 1), opens) is True
+    assert not is_open(day, opens - 1)
+    assert is_open(day, opens)
+    assert is_on_time(day, ends - 1)
+    assert not is_on_time(day, ends)
+    assert not is_open(date(1999, 12, 31), opens)
+    assert is_open(date(2000, 1, 1), opens)

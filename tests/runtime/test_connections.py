@@ -130,4 +130,4 @@ def test_idle_connections_never_lock_a_new_caller_out(behind_a_proxy):
         idle = [stack.enter_context(behind_a_proxy.connect()) for _ in range(1100)]
         assert behind_a_proxy.get("/healthz").ok
         assert idle[0].recv(1) == b""
-        assert answered(idle[-1]) is True
+        assert answered(idle[-1])

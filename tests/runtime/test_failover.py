@@ -4,9 +4,9 @@ from contextlib import ExitStack, suppress
 import pytest
 from redis import ResponseError
 
-from clock_solitaire.store.names import GAME, PLAYER, hashed_id, key
+from clock_solitaire.store.names import GAME, PLAYER, USER, hashed_id, key
 from tests.support import stores, until
-from tests.support.api import api_for, id_of, keyed, problem
+from tests.support.api import api_for, id_of, keyed, problem, user
 from tests.support.crowd import Crowd
 from tests.support.proxy import LossyProxy
 from tests.support.served import COMMAND, Served, run
@@ -124,6 +124,16 @@ def test_a_game_that_is_apart_from_its_player_waits_rather_than_miss_its_count(
         assert problem(api.turn(game, count=52)) == (503, "store_unavailable")
     assert api.turn(game, count=52).json["version"] == 1
     assert api.record(player)["random"]["played"] == 1
+
+
+def test_a_groups_results_follow_a_slot_that_has_moved(cluster):
+    api = api_for(cluster.url)
+    api.deal_daily(user("moved"))
+    with stores.slot_moving(cluster, key(USER, hashed_id("test:bot moved"))):
+        pass
+    group = {"users": ["other", "moved"]}
+    answer = api.post("/v1/daily/results", headers={"Clock-Key": "test_bot"}, json=group)
+    assert [each["status"] for each in answer.json["results"]] == ["unplayed", "playing"]
 
 
 def test_a_frozen_cluster_is_given_up_on_in_time(cluster):

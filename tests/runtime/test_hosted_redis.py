@@ -33,7 +33,7 @@ def test_a_redis_that_would_evict_counts_as_full_from_90_percent(tmp_path):
         fill(redis, 0.92)
         until(lambda: all(served.post("/v1/games").status_code == 503 for _ in range(8)))
         assert served.get("/readyz").status_code == 503
-        assert served.post(f"{game}/turn").ok is True
+        assert served.post(f"{game}/turn").ok
         assert redis("INFO", "stats")["evicted_keys"] == 0
         redis("DEL", *redis("KEYS", "other:*"))
         until(lambda: all(served.post("/v1/games").ok for _ in range(8)))

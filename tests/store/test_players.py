@@ -186,7 +186,9 @@ def test_players_share_nothing_and_no_token_is_stored(api, store):
         assert token_of(first).encode() not in (master.folder / "dump.rdb").read_bytes()
 
 
-@pytest.mark.parametrize("header", ["Bearer " + "0" * 32, "Bearer", "Basic YTpi", ""])
+@pytest.mark.parametrize(
+    "header", ["Bearer " + "0" * 32, "Bearer", "Token abc", "abc", 'Bearer ""', ""]
+)
 def test_a_wrong_token_is_never_taken_for_no_token(api, header):
     wrong = {"Authorization": header}
     for response in (

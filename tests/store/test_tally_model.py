@@ -1,7 +1,7 @@
 """A player's record, against a model that keeps every result in plain lists."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import groupby
 
 import pytest
@@ -94,6 +94,18 @@ class Tally(RuleBasedStateMachine):
             self.finished.append(game)
         game.seen = max(game.seen, game.move_count)
 
+    def at_stake(self, calendar, finished_days):
+        for days_ago in (1, 0):
+            day = self.now.date() - timedelta(days_ago)
+            deadline = datetime.combine(day, time(12), UTC) + timedelta(days=1)
+            game = self.dailies.get(day)
+            can_be_on_time = game.on_time if game else self.now < deadline
+            streak = run_lengths(calendar[days_ago + 1 :])[0]
+            if streak and can_be_on_time and day not in finished_days:
+                deal_by = {} if game else {"deal_by": f"{deadline:%FT%TZ}"}
+                return {"at_stake": {"streak": streak, "date": str(day), **deal_by}}
+        return {}
+
     @invariant()
     def the_record_agrees(self):
         losses = [len(game.homes) < 52 for game in self.finished if game.kind == "random"]
@@ -116,6 +128,7 @@ class Tally(RuleBasedStateMachine):
                 "best_streak": max(run_lengths(calendar)),
                 "finished_dates": [str(day) for day in days],
                 "streak_dates": [str(day) for day in days if day in on_time],
+                **self.at_stake(calendar, days),
             },
             "guesses": {"made": len(guesses), "correct": sum(guesses)},
         }

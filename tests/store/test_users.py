@@ -30,6 +30,13 @@ def test_a_user_reads_as_empty_until_their_first_game(api, store):
     assert api.get("/v1/daily", headers=player).json["game_id"] == id_of(game)
 
 
+def test_a_daily_that_is_not_open_makes_nobody_a_player(api, store):
+    player = user()
+    refused = api.post("/v1/daily/games", headers=player | keyed(), json={"date": "1999-01-01"})
+    assert problem(refused) == (422, "daily_not_open")
+    assert not store.client.exists(user_key(player))
+
+
 def test_first_requests_at_once_make_one_player_and_one_daily(api):
     player = user()
     clients = [api.application.test_client() for _ in range(8)]

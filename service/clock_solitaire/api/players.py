@@ -1,15 +1,16 @@
 """Players, who are anonymous records: their routes, and what those answer."""
 
 import datetime
+from functools import partial
 
 from flask import Response
 from marshmallow import Schema
-from marshmallow.fields import Date, Float, Integer, List, Nested, String
+from marshmallow.fields import Date, DateTime, Float, Integer, List, Nested, String
 
-from ..engine.daily import streaks, today
+from ..engine.daily import at_stake, dates_that_may_be_at_stake, streaks, today
 from ..engine.game import Summary
 from ..store.names import hashed_id
-from ..store.players import NEWCOMER, Player
+from ..store.players import NEWCOMER, Standing
 from .games.replies import GameSummarySchema, GuessesSchema, show_summary
 from .guards.callers import as_player, needs_player, takes_app
 from .guards.form import takes_no_fields
@@ -17,7 +18,7 @@ from .guards.rate_limit import rate_limited
 from .http import fields
 from .http.context import current_service
 from .http.parser import Blueprint
-from .http.replies import Json, Reply, always, no_content, respond
+from .http.replies import Json, Reply, always, no_content, respond, show_time, sometimes
 from .openapi import examples
 
 _LISTED_DATES = 366
@@ -61,12 +62,33 @@ class WinnableTallySchema(Reply):
     played = always(Integer, "Winnable games finished.")
 
 
+class StakeSchema(Reply):
+    """A streak that finishing a daily would keep going. Left out when there is none."""
+
+    streak = always(Integer, "The length of the run that ends the day before `date`.")
+    date = always(Date, "The daily to finish: yesterday's or today's in `tz`.")
+    deal_by = sometimes(DateTime, "Its `streak_until`. Left out once it has been dealt.")
+
+
+def show_stake(standing: Standing, date: datetime.date, now: float) -> Json:
+    """The field `at_stake` as it is on this date, or no field."""
+    dealt_at = {day: game.created_at for day, game in standing.games.items()}
+    stake = at_stake(standing.player.dailies, dealt_at, date, now)
+    if stake is None:
+        return {}
+    reply = {"streak": stake.streak, "date": stake.day.isoformat()}
+    if stake.deal_by:
+        reply["deal_by"] = show_time(stake.deal_by)
+    return {"at_stake": reply}
+
+
 class DailyTallySchema(Reply):
     played = always(Integer, "Dates finished, on time or not.")
     current_streak = always(Integer, "The run of on-time dates that ends yesterday or later.")
     best_streak = always(Integer, "The longest run of on-time dates.")
     finished_dates = always(List, "The latest 366, newest first.", Date)
     streak_dates = always(List, "Those of `finished_dates` that were on time.", Date)
+    at_stake = Nested(StakeSchema)
 
 
 class PlayerSchema(Reply):
@@ -76,11 +98,11 @@ class PlayerSchema(Reply):
     guesses = Nested(GuessesSchema, required=True)
 
 
-def show_player(player: Player, date: datetime.date) -> Json:
+def show_player(standing: Standing, date: datetime.date, now: float) -> Json:
+    player = standing.player
     counts = player.counts
     latest = sorted(player.dailies, reverse=True)[:_LISTED_DATES]
-    on_time_dates = [day for day, on_time in player.dailies.items() if on_time]
-    current, best = streaks(on_time_dates, today=date)
+    current, best = streaks(player.streak_dates(), today=date)
     return {
         "random": {
             "played": counts.random_played,
@@ -96,12 +118,13 @@ def show_player(player: Player, date: datetime.date) -> Json:
             "best_streak": best,
             "finished_dates": [day.isoformat() for day in latest],
             "streak_dates": [day.isoformat() for day in latest if player.dailies[day]],
+            **show_stake(standing, date, now),
         },
         "guesses": {"made": counts.guesses_made, "correct": counts.guesses_correct},
     }
 
 
-_RECORD = show_player(examples.PLAYER, examples.DATE)
+_RECORD = show_player(examples.STANDING, examples.DATE, examples.NOW)
 
 
 @blueprint.get("/me")
@@ -115,8 +138,11 @@ def get_player(tz: datetime.tzinfo = fields.UTC) -> Response:
     `ends_on_move` never counts. A daily is on time if it was created before its date had ended
     everywhere (at UTC-12).
     """
-    player = as_player(current_service.players.load, otherwise=NEWCOMER)
-    return respond(show_player(player, today(current_service.clock(), tz)))
+    now = current_service.clock()
+    date = today(now, tz)
+    load = partial(current_service.players.standing, dates=dates_that_may_be_at_stake(date))
+    standing = as_player(load, otherwise=Standing(NEWCOMER, games={}))
+    return respond(show_player(standing, date, now))
 
 
 class GameListSchema(Reply):

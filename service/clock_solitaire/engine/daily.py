@@ -1,6 +1,6 @@
 """The daily deal: one for each date, the same all over the world."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
@@ -13,6 +13,12 @@ _LATEST_ZONE = timezone(timedelta(hours=-12))
 class Streaks(NamedTuple):
     current: int
     best: int
+
+
+class Stake(NamedTuple):
+    streak: int
+    day: date
+    deal_by: float | None  # None once it has been dealt
 
 
 def seed_for(day: date) -> str:
@@ -50,3 +56,31 @@ def streaks(days: Iterable[date], today: date) -> Streaks:
         run_ending[day] = run_ending.pop(day - _DAY, 0) + 1
     current = (length for end, length in run_ending.items() if end >= today - _DAY)
     return Streaks(max(current, default=0), max(run_ending.values(), default=0))
+
+
+def dates_that_may_be_at_stake(today: date) -> tuple[date, date]:
+    return today - _DAY, today
+
+
+def at_stake(
+    finished: Mapping[date, bool], dealt_at: Mapping[date, float], today: date, now: float
+) -> Stake | None:
+    """The streak that finishing a daily would keep going.
+
+    `finished` says of each finished date whether it was on time. `dealt_at` has the dates whose
+    games are there.
+    """
+    for day in dates_that_may_be_at_stake(today):
+        follows_a_streak = finished.get(day - _DAY, False)
+        can_be_on_time = is_on_time(day, dealt_at.get(day, now))
+        if follows_a_streak and can_be_on_time and day not in finished:
+            deal_by = None if day in dealt_at else on_time_until(day)
+            return Stake(_run_before(day, finished), day, deal_by)
+    return None
+
+
+def _run_before(day: date, finished: Mapping[date, bool]) -> int:
+    first = day
+    while finished.get(first - _DAY):
+        first -= _DAY
+    return (day - first).days

@@ -16,6 +16,7 @@ from .errors import UnavailableError, UnreadableError
 from .redis.memory import FULL_FROM, would_evict
 from .redis.servers import Servers
 from .redis.urls import connector
+from .redis.wire import Command
 
 Argument = str | bytes | int
 
@@ -74,6 +75,21 @@ class Database:
                 return self._servers.send(keys[0], ("EVALSHA", digest, *call), replicas)
             except NoScriptError:  # it did not run, so sending it again is safe
                 return self._servers.send(keys[0], ("EVAL", source, *call), replicas)
+
+    def run_on_each(self, script: str, keys: list[str], *args: Argument) -> list[Any]:
+        """Run a script that writes nothing, once for each key, in a round trip for each server."""
+        digest = _load(script, self._prefix).digest
+        stored = [self._prefix + key for key in keys]
+        commands: list[tuple[str, Command]] = [
+            (key, ("EVALSHA", digest, 1, key, *args)) for key in stored
+        ]
+        with _in_time():
+            replies = self._servers.read_each(commands)
+        # `run` follows a redirect, loads a script that Redis lacks, and raises any other error.
+        return [
+            self.run(script, [key], *args) if isinstance(reply, Exception) else reply
+            for key, reply in zip(keys, replies, strict=True)
+        ]
 
     def check_writable(self) -> None:
         """PING would not do: it succeeds while Redis is full or read-only."""

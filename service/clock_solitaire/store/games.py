@@ -32,16 +32,22 @@ class GameStore:
         self._database = database
 
     def create(
-        self, game: Game | None, tally: Tally, player_id: str | None, attempt: Attempt | None
+        self,
+        game: Game | None,
+        tally: Tally,
+        player_id: str | None,
+        attempt: Attempt | None,
+        resume: bool = False,
     ) -> Outcome:
         """Store a new game, unless the attempt is a repeat or the player has this daily.
 
+        With `resume`, their unfinished daily of the day before is found in its place.
         With no game, this is `replay_closed_daily`.
         """
         if game is None:
             return self.replay_closed_daily(player_id, attempt)
         record = records.pack_new(game, player_id, tally)
-        return self._create(game.id, record, player_id, attempt)
+        return self._create(game.id, record, player_id, attempt, resume)
 
     def replay_closed_daily(self, player_id: str | None, attempt: Attempt | None) -> Outcome:
         """Refuse a daily that is not open, unless the attempt is a repeat or the player unknown."""
@@ -92,13 +98,18 @@ class GameStore:
             raise RefusedError(code.decode(), game)
 
     def _create(
-        self, game_id: str, record: bytes, player_id: str | None, attempt: Attempt | None
+        self,
+        game_id: str,
+        record: bytes,
+        player_id: str | None,
+        attempt: Attempt | None,
+        resume: bool = False,
     ) -> Outcome:
         receipt_id = creation_id(attempt, player_id)
         owners = [(GAME, game_id), (PLAYER, player_id), (CREATION, receipt_id)]
         keys = [key(pattern, owner_id) for pattern, owner_id in owners if owner_id]
         request = _digest(attempt.request, size=4) if attempt else ""
-        args = game_id, record, player_id or "", receipt_id or "", request
+        args = game_id, record, player_id or "", receipt_id or "", request, int(resume)
         effect, *result = self._database.run("create_game", keys, *args)
         if not result:
             raise RefusedError(effect.decode())

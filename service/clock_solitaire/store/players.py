@@ -1,8 +1,9 @@
 """Players in Redis. The scripts for games write the tally; this reads it."""
 
 import datetime
-from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 
 from ..engine.game import Game, Summary
 from . import records
@@ -34,6 +35,14 @@ class Player(NamedTuple):
     dailies: dict[datetime.date, bool]  # each finished date, and whether it adds to a streak
     game_ids: list[str]  # newest first
 
+    def streak_dates(self) -> list[datetime.date]:
+        return [date for date, on_time in self.dailies.items() if on_time]
+
+
+class Standing(NamedTuple):
+    player: Player
+    games: dict[datetime.date, Game]  # their dailies that are there, of the dates asked about
+
 
 NEWCOMER = Player(Counts(**dict.fromkeys(Counts._fields, 0)), dailies={}, game_ids=[])
 
@@ -63,12 +72,22 @@ class PlayerStore:
         fields = self._database.fetch("HGETALL", [key(PLAYER, player_id)])
         if not fields:
             raise RefusedError("unauthorized")
-        if fields.get(b"format") != _FORMAT:
-            raise UnreadableError
-        try:
-            return _read_player(fields)
-        except (KeyError, ValueError) as error:
-            raise UnreadableError from error
+        return _read_player(fields)
+
+    def standing(self, player_id: str, dates: Sequence[datetime.date]) -> Standing:
+        days = map(records.day_number, dates)
+        keys = [key(PLAYER, player_id)]
+        found = self._database.run("read_dailies", keys, "player", player_id, *days)
+        if not found:
+            raise RefusedError("unauthorized")
+        return _read_standing(found, dates)
+
+    def standings(self, user_ids: Sequence[str], dates: Sequence[datetime.date]) -> list[Standing]:
+        """One for each of an app's users, including those who have no player."""
+        days = map(records.day_number, dates)
+        keys = [key(USER, user_id) for user_id in user_ids]
+        found = self._database.run_on_each("read_dailies", keys, "user", "", *days)
+        return [_read_standing(each, dates) if each else Standing(NEWCOMER, {}) for each in found]
 
     def games(self, player_id: str) -> list[Game]:
         return self._listed(player_id, records.unpack)
@@ -108,7 +127,27 @@ def _read_id(stored: bytes) -> str:
     return text
 
 
+def _read_standing(found: list[Any], dates: Sequence[datetime.date]) -> Standing:
+    fields, dailies = found
+    games = {}
+    for date, daily in zip(dates, dailies, strict=True):
+        if daily:
+            game_id, record = daily
+            with suppress(UnreadableError):  # a damaged game must not hide its player's record
+                games[date] = records.unpack(_read_id(game_id), record)
+    return Standing(_read_player(dict(zip(fields[::2], fields[1::2], strict=True))), games)
+
+
 def _read_player(fields: dict[bytes, bytes]) -> Player:
+    if fields.get(b"format") != _FORMAT:
+        raise UnreadableError
+    try:
+        return _read_format_1(fields)
+    except (KeyError, ValueError) as error:
+        raise UnreadableError from error
+
+
+def _read_format_1(fields: dict[bytes, bytes]) -> Player:
     counts = Counts(*(int(fields.get(name.encode(), 0)) for name in Counts._fields))
     dailies = {}
     for name, page in fields.items():

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 from marshmallow import Schema, ValidationError, pre_load, validates_schema
-from marshmallow.fields import Boolean, List, Nested
+from marshmallow.fields import List, Nested
 from marshmallow.validate import Length
 
 from ..api.http import fields
@@ -101,7 +101,9 @@ class _Part(Schema):
 
 
 class FaultRule(_Part):
-    fault = fields.read_with(_read_fault, _A_FAULT, description=f"One of {_A_FAULT}.")
+    fault = fields.read_with(
+        _read_fault, _A_FAULT, required=True, description=f"One of {_A_FAULT}."
+    )
     operation = fields.read_with(
         _read_operation,
         "an operationId, such as turnCard",
@@ -110,9 +112,6 @@ class FaultRule(_Part):
     after = fields.whole_number(_COUNTS, "How many to let pass first. 0 if left out.")
     times = fields.whole_number(_COUNTS, "How often to strike; 0 is without end. 1 if left out.")
     every = fields.whole_number(_COUNTS[1:], "Strike one in this many. 1 if left out.")
-
-    fault.required = True
-    fault.error_messages["required"] = f"Send {_A_FAULT}."
 
 
 class PastPlay(_Part):
@@ -139,9 +138,4 @@ class ScenarioRequest(Schema):
         error_messages={"invalid": "Send an array of rules."},
         metadata={"description": "Of the rules that are due, the first that can act strikes."},
     )
-    default = Boolean(
-        truthy={True},
-        falsy={False},
-        error_messages={"invalid": "Send true or false."},
-        metadata={"description": "Also take requests to the bare service. The latest such wins."},
-    )
+    default = fields.true_or_false("Also take requests to the bare service. The latest such wins.")

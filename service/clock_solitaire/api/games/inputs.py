@@ -42,7 +42,10 @@ class CreateGameRequest(Schema):
         "an array of 52 cards",
         description="All 52 cards in dealing order, so the last is turned first. Besides `TH`, "
         "a card may have lower case, surrounding spaces, `10` or `0` for ten, and a suit symbol.",
-        **{"type": "array", "items": {"type": "string"}, "minItems": 52, "maxItems": 52},
+        type="array",
+        items={"type": "string"},
+        minItems=52,
+        maxItems=52,
     )
 
     @validates_schema

@@ -14,6 +14,7 @@ from ...store.names import hashed_id, make_id
 from ..http.context import current_service, request
 from ..http.headers import APP_KEY, APP_USER
 from ..http.problems import ProblemError
+from . import credentials
 from .guard import Terms, guard
 
 T = TypeVar("T")
@@ -27,7 +28,8 @@ SCHEMES = {
     "appKey": APP_KEY.as_security_scheme(),
     "appUser": APP_USER.as_security_scheme(),
 }
-_BEARER = re.compile(r"bearer +([!-~]+)", re.ASCII | re.IGNORECASE)
+USER_ID = re.compile("[!-~]{1,512}")
+USER_ID_FORM = "1 to 512 visible ASCII characters"
 _UNKNOWN_KEY = (
     "Clock-Key is missing, unknown or revoked. Send a key from `clock-solitaire keys add`."
 )
@@ -61,23 +63,41 @@ def takes_app() -> None:
         raise ProblemError("unauthorized", _KEY_REQUIRED)
 
 
+@guard(_security("appKey"))
+def needs_app() -> None:
+    if not calling_app():
+        raise ProblemError("unauthorized", _UNKNOWN_KEY)
+
+
 def calling_app() -> App | None:
     """The app whose key the request has, if it has one."""
-    app_key = request.environ.get(APP_KEY.environ_key)
-    user = request.environ.get(APP_USER.environ_key)
-    if request.app or (app_key is None and user is None):
+    environ = request.environ
+    user = environ.get(APP_USER.environ_key)
+    if request.app or (APP_KEY.environ_key not in environ and user is None):
         return request.app
-    if user is not None and not re.fullmatch("[!-~]{1,128}", user):
-        detail = "Clock-User must be 1 to 128 visible ASCII characters. Send the user's id."
+    if user is not None and not USER_ID.fullmatch(user):
+        detail = f"Clock-User must be {USER_ID_FORM}. Send the user's id."
         raise ProblemError("invalid_header", detail)
-    if user and "HTTP_AUTHORIZATION" in request.environ:
-        raise ProblemError("invalid_header", "Send either Clock-User or Authorization, not both.")
+    if user and credentials.authorization() is not None:
+        raise ProblemError("invalid_header", "Send either Clock-User or a token, not both.")
+    app_key = credentials.app_key()
     app = current_service.find_app(app_key) if app_key else None
     if app is None:
         raise ProblemError("unauthorized", _UNKNOWN_KEY)
     request.app = app
-    request.user_id = hashed_id(f"{app.name} {user}") if user else ""
+    if user:
+        request.user_id = id_of_user(user)
     return app
+
+
+def id_of_user(user: str | int) -> str:
+    """What is stored in place of the calling app's own id for a user."""
+    assert request.app
+    return hashed_id(f"{request.app.name} {user}")
+
+
+def is_new_user() -> bool:
+    return bool(request.user_id) and current_service.players.of_user(request.user_id) is None
 
 
 def as_dealer(deal: Callable[[Caller], T]) -> T:
@@ -118,12 +138,9 @@ def as_player(act: Callable[[str], T], otherwise: T) -> T:
 
 def _identify() -> None:
     calling_app()
-    header = request.environ.get("HTTP_AUTHORIZATION")
-    if header is not None:
-        match = _BEARER.fullmatch(header)
-        if not match:
-            raise ProblemError("unauthorized")
-        request.player_id = hashed_id(match[1])
+    token = credentials.token()
+    if token is not None:
+        request.player_id = hashed_id(token)
 
 
 def _enrol() -> str:

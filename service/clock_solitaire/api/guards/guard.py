@@ -8,8 +8,8 @@ from flask import Response
 from flask_smorest import Blueprint
 
 from ..http.headers import Header
+from ..http.request import View
 
-View = Callable[..., Response]
 Guard = Callable[[View], View]
 Check = Callable[[], None]
 

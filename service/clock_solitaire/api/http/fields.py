@@ -32,7 +32,18 @@ def _without_point_zero(sent: Any) -> Any:
     return int(sent) if isinstance(sent, float) and sent.is_integer() else sent
 
 
-def read_with(read: Callable[[Any], T], expected: str, **schema: Any) -> fields.Raw:
+def true_or_false(description: str) -> fields.Boolean:
+    return fields.Boolean(
+        truthy={True},
+        falsy={False},
+        error_messages={"invalid": "Send true or false."},
+        metadata={"description": description},
+    )
+
+
+def read_with(
+    read: Callable[[Any], T], expected: str, required: bool = False, **schema: Any
+) -> fields.Raw:
     """A string, or what `schema` says, for a function that raises ValueError to read."""
     kind = list if schema.setdefault("type", "string") == "array" else str
 
@@ -44,7 +55,8 @@ def read_with(read: Callable[[Any], T], expected: str, **schema: Any) -> fields.
         except ValueError as error:
             raise ValidationError(str(error) or f"Send {expected}.") from None
 
-    return fields.Raw(post_load=load, metadata=schema)
+    missing: dict[str, Any] = {"required": f"Send {expected}."}
+    return fields.Raw(post_load=load, required=required, error_messages=missing, metadata=schema)
 
 
 def date(description: str) -> fields.Raw:

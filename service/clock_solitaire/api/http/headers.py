@@ -32,7 +32,7 @@ class Header:
 APP_KEY = Header("Clock-Key", "The secret key of an app, which is a server. Never for a browser.")
 APP_USER = Header(
     "Clock-User",
-    "Beside `Clock-Key`, and in place of a token: the app's own id for a user, in 1 to 128 visible "
+    "Beside `Clock-Key`, and in place of a token: the app's own id for a user, in 1 to 512 visible "
     "ASCII characters. The user's first game makes their player.",
 )
 

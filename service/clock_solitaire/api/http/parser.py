@@ -21,8 +21,8 @@ Faults = list[tuple[str, str]]  # a field, and what to send instead
 class StrictParser(FlaskParser):
     def parse(self, argmap: Any, req: Any = None, **options: Any) -> Any:
         has_fields = options["location"] == "json" and request.fields
-        if not (has_fields or request.query_string):
-            return {}  # no field is ever required
+        if not (has_fields or request.query_string or has_required_field(argmap)):
+            return {}
         return super().parse(argmap, req, **options)
 
     def load_json(self, req: Any, schema: Schema) -> Json:
@@ -46,6 +46,10 @@ class StrictParser(FlaskParser):
 
 class Blueprint(flask_smorest.Blueprint):
     ARGUMENTS_PARSER = StrictParser()
+
+
+def has_required_field(schema: Schema) -> bool:
+    return any(field.required for field in schema.fields.values())
 
 
 def has_value(sent: object) -> bool:

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import flask
@@ -14,13 +14,21 @@ from ...store.apps import App
 from ...store.games import Attempt, Outcome
 from .problems import ProblemError, invalid_request
 
+View = Callable[..., flask.Response]
+
 BODY_READ = "clock.body_read"  # in the environ: none of the body is left on the connection
 BODY_PROBLEMS = ["malformed_json", "request_timeout", "body_too_large", "unsupported_media_type"]
 MAX_BODY_BYTES = 16 * 1024
+_LARGE_BODY_BYTES = 128 * 1024  # 100 of the longest ids, even if each character is escaped
 _BODY_SECONDS = 10
 # What Go, Java, Lua, PHP and shells send when they have nothing to say.
 _NO_BODY = re.compile(rb"\s*+(null|\[\s*+\])?\s*+")
 _BROKEN_BODY = "The body was cut short, or its chunks are malformed. Send it again, whole."
+
+
+def takes_large_body(view: View) -> View:
+    vars(view)["most_body_bytes"] = _LARGE_BODY_BYTES
+    return view
 
 
 class Request(flask.Request):
@@ -82,19 +90,26 @@ class Request(flask.Request):
         unsized = self.environ.get("CONTENT_LENGTH", "") in ("", "0")
         if unsized and "HTTP_TRANSFER_ENCODING" not in self.environ:
             return b""
+        view = flask.current_app.view_functions.get(self.endpoint or "")
+        most_bytes = getattr(view, "most_body_bytes", MAX_BODY_BYTES)
         length = self.content_length  # None if it is chunked
-        if length and length > MAX_BODY_BYTES:
-            raise ProblemError("body_too_large")
+        if length and length > most_bytes:
+            raise _too_large(most_bytes)
         try:
             with deadline(_BODY_SECONDS):
-                body = self.stream.read(MAX_BODY_BYTES + 1)
+                body = self.stream.read(most_bytes + 1)
         except TimeoutError:
             raise ProblemError("request_timeout") from None
         except Exception:  # each WSGI server has its own errors for broken chunks
             raise ProblemError("malformed_json", _BROKEN_BODY) from None
-        if len(body) > MAX_BODY_BYTES:
-            raise ProblemError("body_too_large")
+        if len(body) > most_bytes:
+            raise _too_large(most_bytes)
         if length and len(body) < length:
             raise ProblemError("malformed_json", _BROKEN_BODY)
         self.environ[BODY_READ] = True
         return body
+
+
+def _too_large(most_bytes: int) -> ProblemError:
+    detail = f"The body is over {most_bytes // 1024} KiB. Send only what the route takes."
+    return ProblemError("body_too_large", detail)

@@ -17,6 +17,7 @@ from ..guards.form import BODY_TERMS, QUERY_TERMS
 from ..guards.guard import Terms
 from ..guards.preconditions import CREATION_KEY
 from ..http.headers import CACHE_CONTROL, ETAG, LOCATION, REQUEST_ID, Header
+from ..http.parser import has_required_field
 from ..http.problems import KINDS, MEDIA_TYPE, ProblemError, invalid_request
 from ..http.replies import Json
 from . import examples
@@ -82,7 +83,9 @@ class Conventions(BasePlugin):
         if "parameters" in operation:
             yield QUERY_TERMS
         if "requestBody" in operation:
-            operation["requestBody"]["required"] = False  # the parser takes no body for {}
+            body = operation["requestBody"]
+            # The parser takes no body for {}.
+            body["required"] = has_required_field(body["content"]["application/json"]["schema"])
             yield BODY_TERMS
 
     def _complete(self, operation: Json, terms: list[Terms]) -> None:

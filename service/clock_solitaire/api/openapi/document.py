@@ -17,8 +17,9 @@ the current pile and lays it at the pile of its rank, which becomes the current 
 at the centre and ends with the fourth king. To play, call `createGame`, then `turnCard` until \
 `status` is no longer `playing`.
 
-- **Bodies** are optional. One that is sent must be a JSON object of at most 16 KiB, marked \
-`application/json`. `null` or `[]` means left out. Unknown fields and wrong types are refused.
+- **Bodies** are optional and at most 16 KiB, unless a route says otherwise. One must be a JSON \
+object, marked `application/json`. \
+`null` or `[]` means left out. Unknown fields and wrong types are refused.
 - **Answers** leave out a field that has no value, and may gain fields. Times are UTC.
 - **Retries** are safe with an `Idempotency-Key`. After a timeout, a 429 or a 5xx, send the same \
 request with the same key.

@@ -7,22 +7,20 @@ from ...engine.daily import seed_for
 from ...engine.game import Game
 from ...engine.odds import odds
 from ...engine.rules import Position
-from ...store.players import Counts, Player
+from ...store.players import Counts, Player, Standing
 
 GAME_ID = "5e1Kq7ZxW2mB9tRc4LhV0nYdA"
 DATE = datetime.date(2026, 10, 25)
-_DEALT_AT = datetime.datetime.combine(DATE, datetime.time(9, 30), datetime.UTC).timestamp()
+NOW = datetime.datetime.combine(DATE, datetime.time(9, 30), datetime.UTC).timestamp()
 
 
 def game(move_count: int) -> Game:
     """The random game with the seed "clock", with a card turned every two seconds."""
     position = Position(deals.shuffled("clock"), move_count)
     ttl = 30 * 24 * 60 * 60
-    now = _DEALT_AT + 2 * move_count
+    now = NOW + 2 * move_count
     elapsed_ms = 2000 * max(0, move_count - 1)
-    return Game(
-        GAME_ID, "random", position, "clock", None, _DEALT_AT, now, ttl, move_count, elapsed_ms
-    )
+    return Game(GAME_ID, "random", position, "clock", None, NOW, now, ttl, move_count, elapsed_ms)
 
 
 def daily(move_count: int) -> Game:
@@ -39,4 +37,15 @@ DEALS = {
 UNDONE = game(2)._replace(position=game(0).position)
 ODDS = odds(game(2).position, known_winnable=False)
 NEW_PLAYER = {"token": "0123456789abcdef0123456789abcdef"}
-PLAYER = Player(Counts(30, 26, 3, 4, 11, 2, 120, 14), {DATE: True}, [])
+_COUNTS = Counts(
+    games_created=30,
+    random_played=26,
+    random_won=3,
+    losing_run=4,
+    longest_losing_run=11,
+    winnable_played=2,
+    guesses_made=120,
+    guesses_correct=14,
+)
+_PLAYER = Player(_COUNTS, dailies={DATE - datetime.timedelta(days=1): True}, game_ids=[])
+STANDING = Standing(_PLAYER, games={DATE: daily(9)})

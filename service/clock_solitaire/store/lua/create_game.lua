@@ -4,7 +4,7 @@
 -- include prelude.lua
 -- include tally.lua
 
-local game_id, record, player_id, receipt_id, request = unpack(ARGV)
+local game_id, record, player_id, receipt_id, request, resume = unpack(ARGV)
 local player = player_id ~= '' and key(PLAYER, player_id)
 local receipt_key = receipt_id ~= '' and key(CREATION, receipt_id)
 
@@ -24,12 +24,16 @@ end
 if record == '' then return { 'daily_not_open' } end
 local game = read_game(record)
 local daily = daily_key(game)
-local daily_id = daily and exists(daily, player) and redis.call('GET', daily)
-local effect = daily_id and exists(key(GAME, daily_id), player) and 'found' or 'created'
+local found_id, found
+if daily and resume == '1' and not has_finished(player, game.day - 1) then
+  found_id, found = daily_game(player_id, game.day - 1)
+end
+if daily and not found then found_id, found = daily_game(player_id, game.day) end
+local effect = found and 'found' or 'created'
 
-if effect == 'found' then
-  game_id = daily_id
-  record = redis.call('GET', key(GAME, daily_id))
+if found then
+  game_id = found_id
+  record = found
   read_game(record) -- a damaged one must leave no receipt
 else
   if player then

@@ -32,6 +32,27 @@ local function daily_key(game)
   return game.tally >= LATE_DAILY and key(DAILY, game.player_id, game.day)
 end
 
+-- The id and the record of a player's game for a day, if it is there.
+local function daily_game(player_id, day)
+  local player = key(PLAYER, player_id)
+  local daily = key(DAILY, player_id, day)
+  local game_id = exists(daily, player) and redis.call('GET', daily)
+  if game_id and exists(key(GAME, game_id), player) then
+    return game_id, redis.call('GET', key(GAME, game_id))
+  end
+end
+
+-- The field that marks a day, its text, and the day's place in that.
+local function page_of(player, day)
+  local field = 'days:' .. math.floor(day / DAYS_A_PAGE)
+  return field, redis.call('HGET', player, field) or ('.'):rep(DAYS_A_PAGE), day % DAYS_A_PAGE + 1
+end
+
+local function has_finished(player, day)
+  local _, page, at = page_of(player, day)
+  return page:sub(at, at) ~= '.'
+end
+
 -- Add a game that has just ended for the first time.
 local function count_game(player, game)
   local changes = {}
@@ -51,10 +72,8 @@ local function count_game(player, game)
   elseif game.tally == WINNABLE then
     add('winnable_played', 1)
   elseif game.tally >= LATE_DAILY then
-    local field = 'days:' .. math.floor(game.day / DAYS_A_PAGE)
-    local at = game.day % DAYS_A_PAGE + 1
-    local page = redis.call('HGET', player, field) or ('.'):rep(DAYS_A_PAGE)
-    if page:sub(at, at) ~= '.' then return end -- a date counts once
+    if has_finished(player, game.day) then return end -- a date counts once
+    local field, page, at = page_of(player, game.day)
     local mark = game.tally == STREAK_DAILY and 'S' or 'L'
     set(field, page:sub(1, at - 1) .. mark .. page:sub(at + 1))
   else

@@ -6,7 +6,7 @@ ones to be answered, so that a distant Redis costs each command one round trip a
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import gevent
 import redis
@@ -35,26 +35,30 @@ class Line:
         self._latest_read: Event | None = None  # set once the latest batch on that wire is read
 
     def send(self, *commands: Command) -> Any:
-        """Send them once, in a row, and return the last one's reply. Raises as Batch does."""
-        reply = self._send_with_others(commands) if under_gevent() else self._send_alone(commands)
+        """As `send_all`, but gives only the last one's reply, and raises that if it is an error."""
+        reply = self.send_all(commands)[-1]
         if isinstance(reply, Exception):
             raise reply
         return reply
 
-    def _send_alone(self, commands: Sequence[Command]) -> Any:
+    def send_all(self, commands: Sequence[Command]) -> list[Any]:
+        """Send them once, in a row. Each gets a reply or an error. Raises as Batch does."""
+        return self._send_with_others(commands) if under_gevent() else self._send_alone(commands)
+
+    def _send_alone(self, commands: Sequence[Command]) -> list[Any]:
         self._follow_sentinels()
         batch = Batch(Wire(self.server), commands, self._wait_replicas, self.memory)
         batch.read()
-        return batch.replies()[-1]
+        return batch.replies()
 
-    def _send_with_others(self, commands: Sequence[Command]) -> Any:
+    def _send_with_others(self, commands: Sequence[Command]) -> list[Any]:
         reply: AsyncResult[Any] = AsyncResult()
         self._waiting[reply] = commands
         if not self._is_sending:
             self._is_sending = True
             gevent.spawn(self._send_waiting)  # it starts once the other ready requests have run
         try:
-            return reply.get()
+            return cast(list[Any], reply.get())
         finally:
             self._waiting.pop(reply, None)  # so that what its caller has given up on is not sent
 
@@ -116,10 +120,10 @@ def _answer(calls: Calls, batch: Batch, earlier_read: Event | None, this_read: E
         return
     answered = 0
     for reply, asked in calls.items():
+        reply.set(replies[answered : answered + len(asked)])
         answered += len(asked)
-        reply.set(replies[answered - 1])
 
 
 def _fail(calls: Calls, error: Exception) -> None:
     for reply in calls:
-        reply.set(error)
+        reply.set_exception(error)

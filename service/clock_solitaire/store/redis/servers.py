@@ -74,6 +74,22 @@ class Servers:
                 raise
         raise redis.ConnectionError("the keys are split between two nodes, while their slot moves")
 
+    def read_each(self, commands: list[tuple[str, Command]]) -> list[Any]:
+        """Send each to its key's server, in one batch for each server. No redirect is followed."""
+        nodes = [self._node_for(key) for key, _ in commands]
+        replies = {}
+        for node in set(nodes):
+            theirs = [
+                command for (_, command), at in zip(commands, nodes, strict=True) if at == node
+            ]
+            try:
+                replies[node] = iter(self._line(node, wait_replicas=0).send_all(theirs))
+            except BaseException:
+                if node:
+                    self._failed.add(node.name)
+                raise
+        return [next(replies[node]) for node in nodes]
+
     def _node_for(self, key: str) -> ClusterNode | None:
         cluster = self._cluster
         if not cluster:

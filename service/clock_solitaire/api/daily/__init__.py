@@ -1,0 +1,1 @@
+"""The daily deal, and how a group has fared with it."""

@@ -1,0 +1,140 @@
+"""Routes for the daily deal."""
+
+import datetime
+from functools import partial
+
+from flask import Response
+from marshmallow.fields import Date, DateTime, String
+
+from ...engine.daily import bounds, dates_that_may_be_at_stake, is_open, on_time_until, today
+from ...games import Caller
+from ...store.games import Outcome
+from ..games.inputs import MovesQuery
+from ..games.replies import GameSchema, report, show_game
+from ..guards.callers import as_dealer, as_player, id_of_user, is_new_user, needs_app, takes_player
+from ..guards.preconditions import takes_creation_key
+from ..guards.rate_limit import rate_limited
+from ..http import fields
+from ..http.context import current_service
+from ..http.parser import Blueprint
+from ..http.problems import ProblemError
+from ..http.replies import Json, Reply, always, respond, show_time, sometimes
+from ..http.request import takes_large_body
+from ..openapi import examples
+from .inputs import DailyRequest, WhichDaily
+from .results import DailyResultListSchema, DailyResultsRequest, User, show_result
+
+blueprint = Blueprint("Daily", __name__, url_prefix="/v1/daily", description="One deal a day.")
+
+
+class DailySchema(Reply):
+    date = always(Date, "One date is one deal, everywhere.")
+    tz = always(String, "The time zone asked for, with its letter case corrected.")
+    starts_at = always(DateTime, "When the date begins in that zone.")
+    ends_at = always(DateTime, "When the next date begins there.")
+    streak_until = always(DateTime, "A game of this date that is dealt before then is on time.")
+    game_id = sometimes(String, "For a player: their game for the date, if there is one.")
+
+
+def show_daily(date: datetime.date, zone: datetime.tzinfo, game_id: str | None = None) -> Json:
+    starts_at, ends_at = bounds(date, zone)
+    reply = {
+        "date": date.isoformat(),
+        "tz": str(zone),
+        "starts_at": show_time(starts_at),
+        "ends_at": show_time(ends_at),
+        "streak_until": show_time(on_time_until(date)),
+    }
+    if game_id:
+        reply["game_id"] = game_id
+    return reply
+
+
+_EXAMPLE = show_daily(examples.DATE, fields.read_zone("Europe/London"))
+
+
+@blueprint.get("")
+@blueprint.doc(problems=["daily_not_open"])
+@blueprint.arguments(WhichDaily(), location="query", as_kwargs=True)
+@takes_player
+@blueprint.response(200, DailySchema, description="The date.", example=_EXAMPLE)
+def get_daily(date: datetime.date | None = None, tz: datetime.tzinfo = fields.UTC) -> Response:
+    """Describe a daily
+
+    Says which date it is in a time zone, and when that date begins and ends there.
+    """
+    now = current_service.clock()
+    date = date or today(now, tz)
+    game_id = as_player(partial(current_service.players.daily_game_id, date=date), otherwise=None)
+    if not is_open(date, now):
+        raise ProblemError("daily_not_open")
+    return respond(show_daily(date, tz, game_id))
+
+
+@blueprint.post("/games")
+@blueprint.doc(problems=["daily_not_open"], put_last="query")
+@blueprint.arguments(DailyRequest(), as_kwargs=True, example={"tz": "Europe/London"})
+@blueprint.arguments(MovesQuery(), location="query", as_kwargs=True)
+@takes_creation_key
+@rate_limited
+@takes_player
+@blueprint.response(201, GameSchema, description="The game.", example=show_game(examples.daily(0)))
+@blueprint.alt_response(
+    200,
+    schema=GameSchema,
+    description="The game that this player already has, as it stands.",
+    example=show_game(examples.daily(1)),
+    success=True,
+)
+def create_daily_game(
+    date: datetime.date | None = None,
+    tz: datetime.tzinfo = fields.UTC,
+    resume: bool = False,
+    upcoming: bool = False,
+) -> Response:
+    """Deal a daily
+
+    It is played like any other game, and keeps its date past midnight.
+    """
+
+    def deal(caller: Caller) -> Outcome:
+        return current_service.games.create_daily(caller, date or today(caller.now, tz), resume)
+
+    # Dealing would first make them a player, and a refusal must store nothing.
+    if date and not is_open(date, current_service.clock()) and is_new_user():
+        raise ProblemError("daily_not_open")
+    return report(as_dealer(deal), upcoming)
+
+
+_RESULTS = {
+    "date": examples.DATE.isoformat(),
+    "results": [show_result("42", examples.STANDING, examples.DATE, examples.DATE, examples.NOW)],
+}
+
+
+@blueprint.post("/results")
+@blueprint.doc(problems=["daily_not_open"])
+@takes_large_body
+@blueprint.arguments(DailyResultsRequest(), as_kwargs=True, example={"users": ["42", "43"]})
+@needs_app
+@blueprint.response(200, DailyResultListSchema, description="The results.", example=_RESULTS)
+def list_daily_results(
+    users: list[User], date: datetime.date | None = None, tz: datetime.tzinfo = fields.UTC
+) -> Response:
+    """List a group's results
+
+    For an app's own users. It changes nothing, and is not counted against the quota. Its body may
+    have up to 128 KiB.
+    """
+    now = current_service.clock()
+    date_now = today(now, tz)
+    date = date or date_now
+    if not is_open(date, now):
+        raise ProblemError("daily_not_open")
+    dates = list({date, *dates_that_may_be_at_stake(date_now)})
+    standings = current_service.players.standings([id_of_user(user) for user in users], dates)
+    results = [
+        show_result(user, standing, date, today=date_now, now=now)
+        for user, standing in zip(users, standings, strict=True)
+    ]
+    return respond({"date": date.isoformat(), "results": results})

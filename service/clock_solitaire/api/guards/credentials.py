@@ -1,0 +1,51 @@
+"""A request's token and app key, read as people paste them and as proxies pass them on."""
+
+import re
+
+from ..http.context import request
+from ..http.headers import APP_KEY
+from ..http.problems import ProblemError
+
+_QUOTES = "\"'`\u2018\u2019\u201c\u201d"
+_BEARER = re.compile("bearer +(.+)", re.ASCII | re.IGNORECASE | re.DOTALL)
+# What a browser sends for a proxy's own login, and goes on sending to the service behind it.
+_PROXY_LOGIN = re.compile("(basic|digest|negotiate|ntlm) ", re.ASCII | re.IGNORECASE)
+
+
+def authorization() -> str | None:
+    """That header, unless it is not meant for the service."""
+    header: str | None = request.environ.get("HTTP_AUTHORIZATION")
+    return None if header is None or _PROXY_LOGIN.match(header) else header
+
+
+def token() -> str | None:
+    """Raises ProblemError, since a mistake must never be taken for no token."""
+    header = authorization()
+    if header is None:
+        return None
+    match = _BEARER.fullmatch(_unquoted(header))
+    if not match:
+        raise ProblemError("unauthorized")
+    return _checked(match[1].strip(_QUOTES), "The token")
+
+
+def app_key() -> str | None:
+    """Raises ProblemError."""
+    header = request.environ.get(APP_KEY.environ_key)
+    return None if header is None else _checked(_unquoted(header), APP_KEY.name)
+
+
+def _unquoted(header: str) -> str:
+    # WSGI gives a header's bytes as Latin-1.
+    return header.encode("latin-1").decode(errors="replace").strip(_QUOTES)
+
+
+def _checked(secret: str, name: str) -> str:
+    stray = re.search("[^!-~]", secret)
+    if stray:
+        detail = (
+            f"{name} has an invisible or stray character, at place {stray.start() + 1}. "
+            "Copy it again, or type it."
+        )
+        raise ProblemError("unauthorized", detail)
+    return secret
