@@ -3,17 +3,22 @@
 import random
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
-from urllib.parse import quote, urljoin
+from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit
 
 import requests
+from requests.adapters import HTTPAdapter
+from requests.auth import HTTPBasicAuth
+from requests.exceptions import InvalidHeader
 
 Json = dict[str, Any]
 Game = Json | str  # a game as the service gave it, or just its id
 Id = str | int | None
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+_USERS_A_REQUEST = 100
+_MOST_KEPT_CONNECTIONS = 100  # one for each thread that is calling
 
 
 class ClockError(Exception):
@@ -40,6 +45,7 @@ class ClockClient:
 
     The player is whoever has the `token`. With an `app_key`, it is the `user` given to each call.
     A change takes your own idempotency `key`, such as a chat update's id, or makes a random one.
+    Threads can share one client.
     """
 
     def __init__(
@@ -52,14 +58,22 @@ class ClockClient:
         on_retry: Callable[[ClockError], object] = lambda _: None,
         app_key: str | None = None,
     ) -> None:
-        self.url = url.rstrip("/")
+        parts = urlsplit(url)
+        login, _, host = parts.netloc.rpartition("@")
+        # Without the login, since this is shown in errors and in links that are posted.
+        self.url = parts._replace(netloc=host).geturl().rstrip("/")
         self.timeout = timeout
         self.attempts = attempts
         self.on_retry = on_retry
         self.session = requests.Session()
+        for scheme in ("http://", "https://"):
+            self.session.mount(scheme, HTTPAdapter(pool_maxsize=_MOST_KEPT_CONNECTIONS))
         self.session.auth = lambda request: request  # or a login from ~/.netrc would be sent
         if token:
             self.session.headers["Authorization"] = f"Bearer {token}"
+        elif login:  # which is for a proxy, and needs the same header
+            name, _, password = login.partition(":")
+            self.session.auth = HTTPBasicAuth(unquote_to_bytes(name), unquote_to_bytes(password))
         if app_key:
             self.session.headers["Clock-Key"] = app_key
 
@@ -77,14 +91,36 @@ class ClockClient:
         user: Id = None,
         key: Id = None,
         upcoming: bool = False,
+        resume: bool = False,
     ) -> Json:
-        """A player who has this daily already gets it as it stands."""
-        return self._change(
-            "/daily/games" + _query(upcoming), {"date": date, "tz": tz}, key, user=user
-        )
+        """A player who has this daily already gets it as it stands.
+
+        With `resume`, they get yesterday's instead while that is dealt and unfinished.
+        """
+        body: Json = {"date": date, "tz": tz}
+        if resume:
+            body["resume"] = True
+        return self._change("/daily/games" + _query(upcoming), body, key, user=user)
 
     def daily(self, date: str | None = None, tz: str | None = None, *, user: Id = None) -> Json:
         return self._send("GET", "/daily", user, params={"date": date, "tz": tz})
+
+    def results(
+        self, users: Iterable[str | int], date: str | None = None, tz: str | None = None
+    ) -> Json:
+        """The `date`, and the `results` of any number of the app's users with that daily."""
+        if isinstance(users, str):
+            raise TypeError("users must be a list of ids, and not one id")
+        ids = [user if isinstance(user, int) else str(user) for user in users]
+        if not ids:
+            return {"date": self.daily(date, tz)["date"], "results": []}
+        results = []
+        for first in range(0, len(ids), _USERS_A_REQUEST):
+            body = {"users": ids[first : first + _USERS_A_REQUEST], "date": date, "tz": tz}
+            answer = self._send("POST", "/daily/results", json=body)
+            date = answer["date"]  # so that midnight cannot come between two parts
+            results += answer["results"]
+        return {"date": date, "results": results}
 
     def game(self, game_id: Game, upcoming: bool = False) -> Json:
         return self._send("GET", _path(game_id) + _query(upcoming))
@@ -125,7 +161,7 @@ class ClockClient:
         return share | {name: urljoin(self.url, share[name]) for name in links}
 
     def delete_game(self, game: Game) -> None:
-        self._send("DELETE", _path(game), headers=_if_match(game))
+        self._send("DELETE", _path(game), gone="game_not_found", headers=_if_match(game))
 
     def new_player(self) -> str:
         """Returns the token."""
@@ -138,24 +174,32 @@ class ClockClient:
         return list(self._send("GET", "/players/me/games", user)["games"])
 
     def delete_player(self, *, user: Id = None) -> None:
-        self._send("DELETE", "/players/me", user)
+        has_token = "Authorization" in self.session.headers
+        if has_token and "Clock-Key" in self.session.headers:
+            # A wrong key gets the same answer as a deleted token, so it is tried by itself first.
+            self._send("GET", "/daily", headers={"Authorization": None})
+        self._send("DELETE", "/players/me", user, gone="unauthorized" if has_token else None)
 
     def _change(self, path: str, body: Json, key: Id, seen: Game = "", user: Id = None) -> Json:
         # The key is made once, outside the retries: that is what makes a change happen only once.
         headers = {"Idempotency-Key": str(uuid.uuid4() if key is None else key), **_if_match(seen)}
         return self._send("POST", path, user, json=body, headers=headers)
 
-    def _send(self, method: str, path: str, user: Id = None, **request: Any) -> Json:
+    def _send(
+        self, method: str, path: str, user: Id = None, gone: str | None = None, **request: Any
+    ) -> Json:
+        """`gone` is the code with which a retry finds that an earlier attempt got through."""
         if user is not None:
             # In UTF-8 any id reaches the service, which says what it takes.
-            request["headers"] = {**request.get("headers", {}), "Clock-User": str(user).encode()}
+            user_id = str(user).encode(errors="surrogatepass")
+            request["headers"] = {**request.get("headers", {}), "Clock-User": user_id}
         attempt = 1
         while True:
             try:
                 return self._send_once(method, path, **request)
             except ClockError as error:
-                if method == "DELETE" and attempt > 1 and error.status in (401, 404):
-                    return {}  # an earlier attempt got through
+                if attempt > 1 and error.code == gone:
+                    return {}
                 if not error.passing or attempt >= self.attempts:
                     raise
                 self.on_retry(error)
@@ -167,8 +211,8 @@ class ClockClient:
         url = f"{self.url}/v1{path}"
         try:
             response = self.session.request(method, url, timeout=self.timeout, **request)
-        except requests.exceptions.InvalidHeader:  # whose own message would quote a secret
-            detail = "A key, user or token has a line end or a leading space in it. Remove that."
+        except (InvalidHeader, UnicodeEncodeError):  # whose own messages would quote a secret
+            detail = "A key, user or token has a line end, or an invisible or stray character."
             raise ClockError({"status": 400, "code": "invalid_header", "detail": detail}) from None
         except requests.RequestException as error:
             detail = f"No answer from {self.url}. Start the service, or check its address."

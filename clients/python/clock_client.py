@@ -149,7 +149,7 @@ def share(client: ClockClient, options: argparse.Namespace) -> None:
 
 
 def new_player(client: ClockClient, options: argparse.Namespace) -> None:
-    file = _token_file(client.url)
+    file = _token_file(options.url)
     if file.exists():
         sys.exit(f"You have a player there already. To start again, first move {file} away.")
     token = client.new_player()

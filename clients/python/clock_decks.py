@@ -6,9 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 MOST_BYTES = 1_000_000
+_NEARLY_A_DECK = 49  # cards
 
 Deck = list[str]
 Lines = list[tuple[str, str]]  # a place in the file, such as "line 3", and its text
@@ -65,47 +67,77 @@ def _strings(value: Any) -> Iterator[str]:
 
 def _decks(lines: Lines) -> list[Deck]:
     """Decks run along the lines, unless the file is a table with a deck down a column."""
-    with suppress(ValueError):
-        decks = _along(lines)
-        if len(decks) == 1 or all(len(set(deck)) == 52 for deck in decks):
-            return decks
+    # A table's rows read as prose, and must not be passed over for a log of play below them.
+    opening = list(takewhile(lambda line: _is_prose(*_words_and_cards(line[1])), lines))
+    if not _columns(opening):
+        with suppress(ValueError):
+            decks = _along(lines)
+            if len(decks) == 1 or all(len(set(deck)) == 52 for deck in decks):
+                return decks
     return [deck for column in _columns(lines) or [lines] for deck in _along(column)]
 
 
 def _along(lines: Lines) -> list[Deck]:
     cards: Deck = []
-    last_word = ""  # about a title that no deck has followed yet
-    for place, text in lines:
-        words = _WORD.findall(text)
-        found = [word for word in words if _LIKE_A_CARD.fullmatch(word)]
-        between_decks = len(cards) % 52 == 0
-        name = words[:-52]
-        if between_decks and len(found) >= 52 and not any(map(_LIKE_A_CARD.fullmatch, name)):
-            words = found  # a whole deck after its name
-        stray = next((word for word in words if not _LIKE_A_CARD.fullmatch(word)), None)
-        if stray:
-            last_word = (
-                f"{place}: {stray!r:.40} is not a card. Write cards like TH or 10♥, "
-                "and put # before a comment."
-            )
-            is_a_title = between_decks and len(found) <= len(words) / 2
-            if not is_a_title:
-                raise ValueError(last_word)
-        elif words:
-            cards = cards + found
-            last_word = ""
-    if cards and last_word:
-        raise ValueError(last_word)
-    if not cards or len(cards) % 52:
-        raise ValueError(f"found {len(cards)} cards. List all 52, written like TH or 10♥.")
+    decks_end = 0  # the line after the latest one that completed a deck
+    try:
+        for number, (place, text) in enumerate(lines, 1):
+            found = _cards_of_line(place, text, between_decks=len(cards) % 52 == 0)
+            cards += found
+            if found and len(cards) % 52 == 0:
+                decks_end = number
+        if not cards or len(cards) % 52:
+            raise ValueError(f"found {len(cards)} cards. List all 52, written like TH or 10♥.")
+    except ValueError:
+        if decks_end and _are_notes(lines[decks_end:]):
+            return _along(lines[:decks_end])
+        raise
     return [cards[first : first + 52] for first in range(0, len(cards), 52)]
+
+
+def _cards_of_line(place: str, text: str, between_decks: bool) -> Deck:
+    """A title or a note has none, even if it names a few."""
+    words, found = _words_and_cards(text)
+    name = words[:-52]
+    if between_decks and len(found) >= 52 and not any(map(_LIKE_A_CARD.fullmatch, name)):
+        return found  # a whole deck after its name
+    if words == found:
+        return found
+    if between_decks and _is_prose(words, found):
+        return []
+    stray = next(word for word in words if not _LIKE_A_CARD.fullmatch(word))
+    raise ValueError(
+        f"{place}: {stray!r:.40} is not a card. Write cards like TH or 10♥, "
+        "and put # before a comment."
+    )
+
+
+def _are_notes(lines: Lines) -> bool:
+    """Notes begin with words, unlike a card too many, and are not a deck with a slip in it."""
+    written = [_words_and_cards(text) for _, text in lines if _WORD.search(text)]
+    words, found = written[0]
+    begins_with_words = _is_prose(words, found) or not _LIKE_A_CARD.fullmatch(words[0])
+    listed = sum(len(found) for words, found in written if not _is_prose(words, found))
+    return begins_with_words and listed < _NEARLY_A_DECK
+
+
+def _words_and_cards(text: str) -> tuple[list[str], Deck]:
+    words = _WORD.findall(text)
+    return words, [word for word in words if _LIKE_A_CARD.fullmatch(word)]
+
+
+def _is_prose(words: list[str], cards: Deck) -> bool:
+    return len(cards) <= len(words) / 2
 
 
 def _columns(lines: Lines) -> list[Lines]:
     """The columns that hold a deck, if the lines are rows of a table."""
     rows = max((_rows(lines, each) for each in ",;\t| "), key=lambda rows: len(_cards_in(rows)))
     cells = _cards_in(rows)
-    holding = sorted(at for at, count in Counter(at for at, _ in cells).items() if count > 26)
+    counts = Counter(at for at, _ in cells)
+    # Beside a column that has a whole deck, a much shorter one belongs to the notes.
+    fewest = _NEARLY_A_DECK if 52 in counts.values() else 27
+    holding = sorted(at for at, count in counts.items() if count >= fewest)
     if holding:
         _check_order([row for at, row in cells if at == holding[0]][:52])
     return [[(place, row[at]) for place, row in rows if at < len(row)] for at in holding]

@@ -1,6 +1,9 @@
 import pickle
 import sys
+import threading
 import time
+from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
@@ -8,6 +11,8 @@ import requests
 import clock_api
 from clock_api import ClockClient, ClockError
 from tests.support.served import succeed
+
+SLOW_TURNS = {"fault": "slow=200", "operation": "turnCard", "times": 0}
 
 
 @pytest.fixture
@@ -107,3 +112,66 @@ def test_a_deletion_whose_first_try_got_through_succeeds(served, first_answer_is
 def test_deleting_a_game_that_was_never_there_raises(served):
     with pytest.raises(ClockError, match="No game has this id"):
         ClockClient(served.url).delete_game("unknown")
+
+
+@pytest.mark.parametrize("token", [None, "a-token"])
+def test_a_deletion_with_a_wrong_app_key_raises_even_on_a_retry(
+    served, first_answer_is_lost, token
+):
+    client = ClockClient(served.url, token, app_key="wrong")
+    with pytest.raises(ClockError, match="Clock-Key"):
+        client.delete_player(user=None if token else 1)
+
+
+def test_yesterdays_daily_is_resumed(served):
+    scenario = served.scenario(now="2027-01-05T23:00:00Z")
+    client = ClockClient(scenario.url, app_key="test_resuming")
+    game = client.new_daily(user=1)
+    scenario.update(now="2027-01-06T01:00:00Z")
+    assert client.new_daily(user=1, resume=True)["id"] == game["id"]
+    assert client.new_daily(user=1)["date"] == "2027-01-06"
+
+
+def test_results_takes_any_number_of_users(served):
+    client = ClockClient(served.url, app_key="test_many")
+    date = client.new_daily(user=230)["date"]
+    answer = client.results(range(250))
+    assert answer["date"] == date
+    assert [each["user"] for each in answer["results"]] == list(range(250))
+    assert [each["user"] for each in answer["results"] if each["status"] == "playing"] == [230]
+    assert client.results([]) == {"date": date, "results": []}
+    with pytest.raises(TypeError, match="list of ids"):
+        client.results("230")
+
+
+def test_threads_share_one_client(served, caplog):
+    def play(user):
+        game = client.new_daily(user=user)
+        start_together.wait(20)
+        client.turn(game, count=user)
+
+    client = ClockClient(served.scenario(faults=[SLOW_TURNS]).url, app_key="test_threads")
+    users = range(1, 31)
+    start_together = threading.Barrier(len(users))
+    with ThreadPoolExecutor(len(users)) as pool:
+        list(pool.map(play, users))
+    assert [each["move_count"] for each in client.results(users)["results"]] == list(users)
+    assert caplog.messages == []  # such as that of a connection that found no room in the pool
+
+
+@pytest.mark.parametrize("stray", ["\u200b", "é", "♠"])
+def test_a_key_outside_ascii_raises_a_clock_error(served, stray):
+    with pytest.raises(ClockError, match="stray character"):
+        ClockClient(served.url, app_key=f"test_bot{stray}").new_game()
+    with pytest.raises(ClockError) as refused:
+        ClockClient(served.url, app_key="test_bot").new_game(key=f"update{stray}")
+    assert refused.value.code == "invalid_header"
+
+
+def test_a_login_in_the_url_is_sent_but_never_shown(served):
+    sent = []
+    client = ClockClient(served.url.replace("//", "//bot:p%40ss@"))
+    client.session.hooks["response"].append(lambda answer, **_: sent.append(answer.request))
+    shared = client.share(client.new_daily())
+    assert sent[0].headers["Authorization"] == f"Basic {b64encode(b'bot:p@ss').decode()}"
+    assert shared["picture"].startswith(served.url)

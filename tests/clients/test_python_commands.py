@@ -127,7 +127,7 @@ def test_a_small_terminal_shows_all_and_rides_out_an_outage(served):
     [
         (f"title\n{LINE.replace('AS', 'A5')}", "line 2: 'A5' is not a card"),
         (f"{LINE}\n{LINE}", "--deck-number"),
-        (f"{LINE}\n\x1b[2Jthe end", "line 2"),
+        (f"{LINE[:8]}\n\x1b[2Jthe end", "line 2"),
         ("", "found 0 cards"),
         (LINE.replace("2S", "AS"), "Repeated: AS. Missing: 2S."),
         (None, "No such file"),
@@ -141,7 +141,7 @@ def test_a_bad_deck_gets_one_line(served, tmp_path, saved, words):
     [line] = result.stderr.splitlines()
     assert result.returncode == 1
     assert result.stdout == ""
-    assert line.isprintable() is True
+    assert line.isprintable()
     assert words in line
 
 
@@ -151,7 +151,7 @@ def test_a_server_that_is_down_gets_one_line():
         result = run(*SCRIPT, "play", "--url", f"http://127.0.0.1:{closed.getsockname()[1]}")
     [line] = result.stderr.splitlines()
     assert result.returncode == 1
-    assert line.startswith("No answer from") is True
+    assert line.startswith("No answer from")
 
 
 def test_an_app_plays_for_its_users_and_shares_their_games(served):

@@ -39,6 +39,34 @@ def test_a_deck_is_read_as_people_save_it(saved):
     assert read_deck(saved) == read_deck(saved, 1) == DECK
 
 
+TURNED = DEALS[0]["turned"].split()
+
+
+@pytest.mark.parametrize(
+    "deck", [LINE, "\n".join(DECK), table("{n},{card}").decode()], ids=range(3)
+)
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "the end",
+        "Answers\nIt is lost on move 38, and the last card is KH.",
+        "Answer: TH KS 4D",
+        "Log of play\n" + "\n".join(TURNED),
+        "\n".join(f"Move {n}: {card} goes home" for n, card in enumerate(TURNED, 1)),
+        "move,card\n" + "\n".join(f"{n},{card}" for n, card in enumerate(TURNED, 1)),
+    ],
+    ids=range(6),
+)
+def test_notes_may_follow_the_last_deck(deck, notes):
+    assert read_deck(f"{deck}\n\n{notes}\n".encode()) == DECK
+
+
+def test_a_log_of_all_52_moves_is_never_taken_for_the_deck_above_it():
+    saved = table("{n},{card}") + "\n".join(["", "Log of play", *OTHER]).encode()
+    with pytest.raises(ValueError, match="found 2 decks"):
+        read_deck(saved)
+
+
 def test_suit_symbols_survive_json_escapes():
     typed = [card.replace("S", "♠").replace("T", "10") for card in DECK]
     for saved in (json.dumps(typed), f"# mine\n{json.dumps(typed, indent=1)}"):
@@ -74,12 +102,16 @@ def test_several_decks_need_a_number(saved):
         (table("{n},{card}").replace(b"AS", b"A5"), "line 4: 'A5' is not a card"),
         (table("{n},{card}", cards=DECK[1:]), "found 51 cards"),
         (b"\n".join(sorted(table("{card},{n}").splitlines()[1:])), "out of order"),
-        (f"{LINE}\nthe end".encode(), "line 2"),
+        (f"{LINE} AS\nthe end".encode(), "line 2"),
+        (f"{LINE}\nAS".encode(), "found 53 cards"),
+        ("\n".join([*DECK, "AS", "the end"]).encode(), "line 54"),
+        (table("{n},{card}") + b"\n53,AS", "found 53 cards"),
+        (f"{LINE}\nTuesday\n{' '.join(OTHER[1:])}".encode(), "found 103 cards"),
         (b'{"status": "playing"}', "has no `deck`"),
         (b"[" * 100_000, "found 0 cards"),
         (LINE.encode().ljust(1_000_001), "over 1 MB"),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_a_file_that_is_no_deck_says_why(saved, words):
     with pytest.raises(ValueError, match=words):

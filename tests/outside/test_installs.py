@@ -56,7 +56,7 @@ def test_make_run_in_a_fresh_clone_with_no_redis_installed(tmp_path):
 def test_a_wheel_plays_and_brings_its_pytest_fixture(venv, tmp_path):
     succeed(venv / "pip", "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT)
     [wheel] = tmp_path.glob("*.whl")
-    succeed(venv / "pip", "install", *PINNED, wheel, "pytest", "pytest-xdist", "requests")
+    succeed(venv / "pip", "install", *PINNED, f"{wheel}[client]", "pytest", "pytest-xdist")
     without_redis = run(venv / "clock-solitaire", "serve", "--test-mode", "--port", 0, PATH="")
     assert without_redis.returncode == 1
     assert "[embedded]" in without_redis.stderr
@@ -65,7 +65,6 @@ def test_a_wheel_plays_and_brings_its_pytest_fixture(venv, tmp_path):
     with Served("--test-mode", command=(venv / "clock-solitaire", "serve"), cwd="/") as served:
         assert_plays(served)
     (tmp_path / "test_app.py").write_text("".join(blocks("docs/testing-clients.md", "python")))
-    shutil.copy(ROOT / "clients/python/clock_api.py", tmp_path)  # the app under test
     assert "8 passed" in succeed(venv / "pytest", "-n", 2, "test_app.py", cwd=tmp_path, PATH="")
 
 
