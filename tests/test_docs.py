@@ -12,7 +12,7 @@ from clock_solitaire.api.http.problems import KINDS
 from clock_solitaire.config import Settings, flag_for
 from tests.support import ROOT
 from tests.support.docs import blocks, run_examples
-from tests.support.served import Served
+from tests.support.served import Served, succeed
 
 
 def test_the_readme_plays_a_deal_to_its_end(served):
@@ -35,15 +35,35 @@ def test_the_tutorials_requests_get_the_answers_that_it_shows(served, tmp_path):
         assert shown.items() <= answer.items() if number else shown == answer
 
 
+def save_the_bot(folder, url):
+    [bot] = blocks("docs/integrating.md", "python")
+    (folder / "bot.py").write_text(bot.replace("http://localhost:8000", url))
+    shutil.copy(ROOT / "clients/python/clock_api.py", folder)
+
+
 def test_the_integration_guides_commands_and_bot_print_what_it_says(own_redis, tmp_path):
     page = "docs/integrating.md"
     with Served("--redis-url", own_redis.url, "--workers", 1) as served:
-        [bot] = blocks(page, "python")
-        (tmp_path / "bot.py").write_text(bot.replace("http://localhost:8000", served.url))
-        shutil.copy(ROOT / "clients/python/clock_api.py", tmp_path)
+        save_the_bot(tmp_path, served.url)
         path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
         printed = run_examples(page, served, cwd=tmp_path, PATH=path, REDIS_URL=own_redis.url)
     assert printed == "".join(blocks(page, "text"))
+
+
+def test_the_guides_bot_survives_midnight(served, tmp_path):
+    def tell(message, at):
+        scenario.update(now=at)
+        return succeed(sys.executable, tmp_path / "bot.py", input=message, CLOCK_KEY="test_guide")
+
+    scenario = served.scenario()
+    save_the_bot(tmp_path, scenario.url)
+    tell("1 u1 /turn 52", at="2027-01-05T12:00:00Z")
+    tell("2 u1 /turn 30", at="2027-01-06T23:59:00Z")
+    before = len(scenario.requests())
+    reminded = tell("3 u2 /remind", at="2027-01-07T00:01:00Z")
+    assert reminded == "u1: finish 2027-01-06 to keep your streak of 1\n"
+    assert len(scenario.requests()) == before + 1
+    assert "daily 2027-01-06\nWon" in tell("4 u1 /turn 22", at="2027-01-07T00:02:00Z")
 
 
 def test_every_setting_and_error_is_listed():

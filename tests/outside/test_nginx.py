@@ -2,11 +2,13 @@
 
 import socket
 import subprocess
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import pytest
+import requests
 from playwright.sync_api import expect, sync_playwright
 
+from clock_api import ClockClient
 from tests.support import program, until
 from tests.support.docs import blocks
 from tests.support.page import CHROMIUM, WON, Game, needs_chromium
@@ -14,6 +16,7 @@ from tests.support.served import Served
 from tests.support.stores import free_port
 
 pytestmark = [pytest.mark.outside, needs_chromium]
+UNDER_A_PATH, BEHIND_A_LOGIN = blocks("docs/integrating.md", "nginx")
 
 
 def listening(port):
@@ -21,26 +24,55 @@ def listening(port):
         return True
 
 
-@pytest.fixture(params=["", "/"], ids=["keeps the prefix", "strips the prefix"])
-def site(request, tmp_path):
+@contextmanager
+def nginx_with(locations, folder):
+    """Yields the service's address on that site."""
     nginx = program("nginx", install="apt-get install nginx-light")
     port = free_port()
-    [locations] = blocks("docs/integrating.md", "nginx")
-    with Served("--test-mode", "--base-path", "/games/clock/") as served:
-        locations = locations.replace("http://127.0.0.1:8000", served.url + request.param)
-        locations = locations.replace("/games/clock {", f"/games/clock{request.param} {{")
-        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-        (tmp_path / "conf").write_text(
-            "daemon off; master_process off; pid pid; events {} http { access_log off; "
-            f"{folders} server {{ listen 127.0.0.1:{port}; {locations} }} }}"
-        )
-        with subprocess.Popen([nginx, "-p", tmp_path, "-c", "conf", "-e", "log"]) as process:
-            try:
-                until(lambda: listening(port))
-                yield f"http://127.0.0.1:{port}/games/clock", served
-            finally:
-                process.terminate()
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+    (folder / "conf").write_text(
+        "daemon off; master_process off; pid pid; events {} http { access_log off; "
+        f"{folders} server {{ listen 127.0.0.1:{port}; {locations} }} }}"
+    )
+    with subprocess.Popen([nginx, "-p", folder, "-c", "conf", "-e", "log"]) as process:
+        try:
+            until(lambda: listening(port))
+            yield f"http://127.0.0.1:{port}/games/clock"
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="module")
+def served():
+    with Served("--test-mode", "--base-path", "/games/clock/") as running:
+        yield running
+
+
+@pytest.fixture(params=["", "/"], ids=["keeps the prefix", "strips the prefix"])
+def site(request, served, tmp_path):
+    locations = UNDER_A_PATH.replace("http://127.0.0.1:8000", served.url + request.param)
+    locations = locations.replace("/games/clock {", f"/games/clock{request.param} {{")
+    with nginx_with(locations, tmp_path) as url:
+        yield url, served
+
+
+def test_the_page_plays_behind_a_login(served, tmp_path):
+    (tmp_path / "members.htpasswd").write_text("member:{PLAIN}secret\n")
+    locations = (UNDER_A_PATH + BEHIND_A_LOGIN).replace("http://127.0.0.1:8000", served.url)
+    with nginx_with(locations, tmp_path) as url, sync_playwright() as playwright:
+        assert requests.get(url).status_code == 401
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        page = browser.new_page(http_credentials={"username": "member", "password": "secret"})
+        Game(page, served).open(url).press("ttt").stored(move_count=3)
+
+
+def test_a_bot_plays_behind_a_login_that_covers_the_api(served, tmp_path):
+    (tmp_path / "members.htpasswd").write_text("member:{PLAIN}secret\n")
+    locations = (UNDER_A_PATH + BEHIND_A_LOGIN).replace("http://127.0.0.1:8000", served.url)
+    with nginx_with(locations.replace("auth_basic off;", ""), tmp_path) as url:
+        bot = ClockClient(url.replace("//", "//member:secret@"), app_key="test_bot")
+        assert bot.turn(bot.new_daily(user=1))["move_count"] == 1
 
 
 def test_the_page_the_api_and_the_docs_work_behind_nginx(site):
