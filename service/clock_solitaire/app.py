@@ -58,5 +58,5 @@ def build_app(settings: Settings) -> Service:
     else:
         contract.turn_off(service)
     errors.install(service)
-    middleware.install(service, spec, settings.cors_origins, settings.base_path)
+    middleware.install(service, spec, settings)
     return service

@@ -103,7 +103,8 @@ def test_a_creation_key_must_be_long(api):
         assert api.post("/v1/games", headers=keyed("k" * length)).status_code == 201
 
 
-def test_cors_admits_and_exposes_every_documented_header(api):
+def test_cors_admits_and_exposes_every_documented_header(store):
+    api = api_for(store.url, test_mode=False)
     asking = ORIGIN | {"Access-Control-Request-Method": "POST"}
     preflight = api.options("/v1/games/unknown/turn", headers=asking)
     assert preflight.status_code == 204
@@ -165,3 +166,26 @@ def test_no_body_gives_a_500(api, body):
         "/test/scenarios",
     ):
         assert api.post(path, json=body).status_code < 500
+
+
+@pytest.mark.parametrize(
+    ("test_mode", "origins", "allowed"),
+    [
+        (True, ["*"], True),
+        (True, ["https://other.example"], False),
+        (False, ["https://app.example"], True),
+        (False, ["https://app.example", "*"], True),
+        (False, ["https://other.example", "*"], False),
+        (False, ["*"], False),
+    ],
+)
+def test_credentials_are_allowed_in_test_mode_and_for_named_origins(
+    store, test_mode, origins, allowed
+):
+    api = api_for(store.url, test_mode=test_mode, cors_origins=frozenset(origins))
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "baggage"}
+    preflight = api.options("/v1/games", headers=ORIGIN | asking)
+    assert ("baggage" in preflight.access_control_allow_headers) == allowed
+    for answer in (preflight, api.get("/v1/daily", headers=ORIGIN)):
+        assert answer.access_control_allow_credentials == allowed
+        assert (answer.access_control_allow_origin == ORIGIN["Origin"]) == allowed

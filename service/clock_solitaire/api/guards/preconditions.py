@@ -53,10 +53,14 @@ def takes_move_key() -> None:
 def takes_version() -> None:
     header = request.environ.get(IF_MATCH.environ_key, "*")
     if header != "*":
-        match = _VERSION.fullmatch(header)
-        if not match:
+        request.version = read_version(header)
+        if request.version is None:
             raise ProblemError("invalid_header")
-        request.version = int(match[1] or match[2])
+
+
+def read_version(if_match: str) -> int | None:
+    match = _VERSION.fullmatch(if_match)
+    return int(match[1] or match[2]) if match else None
 
 
 def _attempt(shortest_key: int) -> Attempt | None:

@@ -65,12 +65,12 @@ def date(description: str) -> fields.Raw:
     return read_with(_read_date, expected, description=description, pattern=f"^{_DATE}$")
 
 
-def time_zone() -> fields.Raw:
+def time_zone(purpose: str = "Says what day it is. UTC if left out.") -> fields.Raw:
     return read_with(
         read_zone,
         "an IANA time zone, such as Europe/London, or an offset from -12:00 to +14:00, like +05:30",
-        description="Says what day it is: an IANA time zone in any letter case, or an offset such "
-        "as `+05:30` or `GMT-03:00`. UTC if left out.",
+        description=f"{purpose} It is an IANA time zone in any letter case, or an offset such as "
+        "`+05:30` or `GMT-03:00`.",
     )
 
 

@@ -9,26 +9,26 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from apispec import APISpec
 from flask import Flask
 
+from ...config import Settings
 from ...logs import log
 from ...metrics import LOG_LINES_DROPPED, count_request
+from .cors import Cors, Headers
 from .headers import CACHE_CONTROL, REQUEST_ID
 
-Headers = list[tuple[str, str]]
 CAME_WITH_PREFIX = "clock.came_with_prefix"  # in the environ
 
 
-def install(service: Flask, spec: APISpec, origins: frozenset[str], base_path: str) -> None:
+def install(service: Flask, spec: APISpec, settings: Settings) -> None:
     """Wraps Flask itself, and so unlike its hooks sees every answer and costs little."""
     inner = service.wsgi_app
     methods = {method for rule in service.url_map.iter_rules() for method in rule.methods or ()}
-    admitted = _admitted(spec, methods)
-    exposed = _exposed(spec)
+    cors = Cors(spec, methods, settings.cors_origins, trusts_any=settings.test_mode)
 
     def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         began = perf_counter()
         environ["PATH_INFO"] = _with_one_slash_first(environ["PATH_INFO"])
-        if base_path:
-            mount(environ, base_path)
+        if settings.base_path:
+            mount(environ, settings.base_path)
         method = environ["REQUEST_METHOD"] if environ["REQUEST_METHOD"] in methods else "OTHER"
 
         def start(status: str, headers: Headers, *error: Any) -> Callable[[bytes], object]:
@@ -37,17 +37,13 @@ def install(service: Flask, spec: APISpec, origins: frozenset[str], base_path: s
             if environ["PATH_INFO"].startswith("/v1") or status >= "400":
                 headers.append((CACHE_CONTROL.name, "no-store"))
             headers += getattr(environ.get("werkzeug.request"), "reply_headers", ())
-            origin = "*" if "*" in origins else environ.get("HTTP_ORIGIN", "")
-            if origin in origins:
-                headers += [("Access-Control-Allow-Origin", origin), exposed]
-            if "*" not in origins:
-                headers.append(("Vary", "Origin"))
+            headers += cors.for_any_answer(environ)
             _record(environ, request_id, method, int(status[:3]), perf_counter() - began)
             return start_response(status, headers, *error)
 
         # A preflight passes for any path, so that a page can read the 404 or 405 that follows.
         if method == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
-            start("204 No Content", [*admitted])
+            start("204 No Content", cors.for_a_preflight(environ))
             return []
         return inner(environ, start)
 
@@ -65,26 +61,6 @@ def mount(environ: WSGIEnvironment, prefix: str) -> None:
 def _with_one_slash_first(path: str) -> str:
     """The router reads //v1 as /v1, so all that looks at a path before it must do the same."""
     return "/" + path.lstrip("/")
-
-
-def _admitted(spec: APISpec, methods: set[str]) -> Headers:
-    """What a page may send: every header in the document."""
-    names = {"Content-Type", REQUEST_ID.name}
-    names |= {parameter["name"] for parameter in spec.components.parameters.values()}
-    for scheme in spec.components.security_schemes.values():
-        names.add(scheme.get("name", "Authorization"))
-    return [
-        ("Access-Control-Allow-Methods", ", ".join(sorted(methods))),
-        # The wildcard admits tracing headers and the like, but never covers Authorization.
-        ("Access-Control-Allow-Headers", ", ".join([*sorted(names), "*"])),
-        ("Access-Control-Max-Age", "86400"),
-    ]
-
-
-def _exposed(spec: APISpec) -> tuple[str, str]:
-    """What a page may read."""
-    names = {*spec.components.headers, "Allow"} - {CACHE_CONTROL.name}  # which is exposed anyway
-    return "Access-Control-Expose-Headers", ", ".join(sorted(names))
 
 
 def _record(
