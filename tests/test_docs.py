@@ -10,6 +10,7 @@ import pytest
 
 from clock_solitaire.api.http.problems import KINDS
 from clock_solitaire.config import Settings, flag_for
+from clock_solitaire.testing.report import CHECKS
 from tests.support import ROOT
 from tests.support.docs import blocks, run_examples
 from tests.support.served import Served, succeed
@@ -73,6 +74,11 @@ def test_every_setting_and_error_is_listed():
     for setting in fields(Settings):
         assert f"| `{flag_for(setting.name)}` | `{setting.metadata['variable']}` |" in configuration
     assert [code for code in KINDS if f"`{code}`" not in api] == []
+
+
+def test_every_check_is_listed():
+    page = (ROOT / "docs/testing-clients.md").read_text()
+    assert [check.code for check in CHECKS if f"| `{check.code}` |" not in page] == []
 
 
 def test_links_lead_somewhere():

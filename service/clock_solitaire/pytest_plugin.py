@@ -41,14 +41,23 @@ def clock_service(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
 
 
 @pytest.fixture
-def clock_scenario(clock_service: str) -> Iterator[Callable[..., "Scenario"]]:
+def clock_scenario(
+    clock_service: str, request: pytest.FixtureRequest
+) -> Iterator[Callable[..., "Scenario"]]:
     """Makes a scenario from its fields. Give the client its `url`. It is deleted after the test."""
-    from .testing.remote import Scenario
+    from .testing.remote import Report, Scenario
+
+    class ScenarioOfThisTest(Scenario):
+        def report(self) -> Report:
+            report = super().report()
+            # pytest shows this if the test fails, whichever part of the report it asserted on.
+            request.node.add_report_section("call", "scenario report", f"{report}\n")
+            return report
 
     made = []
 
     def make(**fields: object) -> Scenario:
-        scenario = Scenario(clock_service, **fields)
+        scenario = ScenarioOfThisTest(clock_service, **fields)
         made.append(scenario)
         return scenario
 

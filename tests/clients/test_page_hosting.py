@@ -45,6 +45,17 @@ def test_it_runs_from_another_origin(visit, served, other_site, tmp_path):
 
 
 @needs_chromium
+def test_a_page_that_sends_its_cookies_reaches_a_scenario(browser, served, other_site):
+    deal = """(url) =>
+      fetch(url, { method: "POST", credentials: "include", headers: { baggage: 1 } })
+      .then((answer) => answer.headers.get("ETag"))"""
+    with browser.new_context() as device:
+        page = device.new_page()
+        page.goto(other_site)
+        assert page.evaluate(deal, f"{served.scenario().url}/v1/games") == '"0"'
+
+
+@needs_chromium
 def test_the_guides_frame_plays_with_storage_blocked(browser, store, other_site, tmp_path):
     flags = ("--redis-url", store.url, "--workers", 1, "--frame-ancestors", other_site)
     with Served(*flags) as served, browser.new_context() as device:

@@ -32,6 +32,21 @@ def test_a_game_is_finished_under_every_fault_with_no_finding(visit, served, fau
     assert scenario.findings() == []
 
 
+def test_the_page_passes_the_exam(visit, served):
+    exam = served.scenario(exam=True, now="2027-01-05T20:00:00Z", tz="Asia/Tokyo")
+    game = visit(exam.url, timezone_id="Asia/Tokyo")
+
+    def tap_once_the_last_is_through():
+        latest = [sent for sent in exam.requests() if sent["operation"] == "turnCard"][-1:]
+        if not latest or (latest[0].get("status") in (200, 412) and not latest[0]["reply_lost"]):
+            game.press("t").page.wait_for_timeout(100)
+        return exam.report()
+
+    until(tap_once_the_last_is_through, seconds=60)
+    game.shows(notice="expired")
+    assert {check["verdict"] for check in exam.report()["checks"]} == {"passed"}
+
+
 def test_a_cut_reply_costs_no_move_and_adds_none(visit, served):
     scenario = served.scenario(faults=[{"fault": "cut-reply", "times": 0}])
     visit(scenario.url).press("tttu").shows(moves=2).stored(move_count=2)

@@ -9,6 +9,7 @@ class Steered:
         self.api = api
         self.id = made["id"]
         self.path = made["path"]
+        self.app_key = made["app_key"]
         self.controls = f"/test/scenarios/{self.id}"
 
     def send(self, method, path, **options):
@@ -25,6 +26,13 @@ class Steered:
 
     def requests(self):
         return self.api.get(f"{self.controls}/requests").json["requests"]
+
+    def report(self):
+        return self.api.get(f"{self.controls}/report").json
+
+    def verdicts(self, *wanted):
+        """The codes of the checks that have one of these."""
+        return {check["code"] for check in self.report()["checks"] if check["verdict"] in wanted}
 
     def findings(self):
         found = self.api.get(f"{self.controls}/findings").json["findings"]

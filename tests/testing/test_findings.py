@@ -51,28 +51,19 @@ def test_a_client_that_has_seen_the_game_may_move_again(api, look):
     assert scenario.findings() == {}
 
 
-@pytest.fixture
-def sleep(monkeypatch):
-    """Moves the real clock on, without the wait."""
-    slept = []
-    real = time.time
-    monkeypatch.setattr(time, "time", lambda: real() + sum(slept))
-    return slept.append
-
-
 def test_only_an_identical_request_before_its_time_ignores_retry_after(api, monkeypatch):
     now = [time.time()]
     monkeypatch.setattr(time, "time", lambda: now[0])
     scenario = Steered(api, faults=[{"fault": "rate-limited", "after": 1, "times": 3}])
     game = scenario.deal()
     for key, seconds in [("a", 0), ("b", 0), ("a", 1), ("a", 0.9)]:
-        now[0] += seconds
+        now[0] += seconds + 0.001
         api.turn(game, keyed(key))
     assert scenario.findings() == {"ignored_retry_after": [4, 5]}
 
 
 RULES = st.fixed_dictionaries(
-    {"fault": st.sampled_from([*FAULTS, "slow=1"]), "times": st.integers(1, 4)},
+    {"fault": st.sampled_from([*FAULTS, "slow=1", "outage=0"]), "times": st.integers(1, 4)},
     optional={
         "operation": st.sampled_from(["createGame", "turnCard", "undoMove", "getGame"]),
         "after": st.integers(0, 5),

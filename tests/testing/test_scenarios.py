@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support import DEALS, until
-from tests.support.api import api_for, at, id_of, keyed, problem, user
+from tests.support.api import api_for, at, id_of, keyed, problem, token_of, user
 from tests.support.scenario import Steered
 from tests.support.served import succeed
 
@@ -62,10 +62,11 @@ def test_its_clock_runs_on(api):
         ({"player": {"tz": "Mars"}}, "player.tz", "IANA"),
         ({"now": "2027-01-05"}, "now", "RFC 3339"),
         ({"now": "2027-02-30T00:00:00Z"}, "now", "RFC 3339"),
+        ({"faults": [{"fault": "outage=60001"}]}, "faults.0.fault", "0 to 60000"),
         ({"default": "yes"}, "default", "true or false"),
         ({"fault": "expired"}, "fault", "takes now, seed"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_a_mistake_is_named_with_the_choices(api, fields, field, words):
     for answer in (api.post("/test/scenarios", json=fields), Steered(api).update(**fields)):
@@ -126,6 +127,7 @@ def test_the_journal_holds_what_was_sent_within_bounds_and_no_secret(api):
     for body in (b"\xff{", b"[" * 300 + b"]" * 300, b" " * 9000, b" " * 20_000):
         api.post(f"{game}/undo", data=body, content_type="application/json")
     journal = scenario.requests()
+    assert journal[3].pop("ended_at") > journal[3]["real_time"]
     assert journal[3] | {"real_time": 0, "time": journal[3]["time"][:15]} == {
         "number": 4,
         "time": "2027-01-05T09:0",
@@ -186,3 +188,58 @@ def test_a_request_from_before_the_faults_were_replaced_leaves_the_new_rules_alo
     monkeypatch.setattr(games, "get", replace_faults_then_get)
     api.get(game)
     assert [api.get(game).status_code for _ in range(3)] == [200, 503, 200]
+
+
+def test_an_outage_resets_every_request_until_it_ends(api, sleep):
+    scenario = Steered(api, faults=[{"fault": "outage=60000", "operation": "turnCard"}])
+    game = scenario.deal()
+    for path in (f"{game}/turn", f"{scenario.path}/v1/players"):
+        with pytest.raises(ConnectionResetError):
+            api.post(path, buffered=True)
+        sleep(25)
+    assert api.post("/v1/players").status_code == 201  # which is outside the scenario
+    sleep(11)
+    assert api.turn(game).json["version"] == 1
+    assert scenario.report()["faults"] == [{"fault": "outage=60000", "struck": 1}]
+
+
+def test_new_rules_end_an_outage(api):
+    scenario = Steered(api, faults=[{"fault": "outage=60000"}])
+    with pytest.raises(ConnectionResetError):
+        scenario.get("/v1/daily", buffered=True)
+    scenario.update(faults=None)
+    assert scenario.get("/v1/daily").status_code == 200
+
+
+def test_what_is_turned_away_was_not_applied_for_an_earlier_rule(api):
+    rules = [{"fault": "lost-reply"}, {"fault": "unavailable", "times": 0}]
+    scenario = Steered(api, faults=rules)
+    player = api.sign_up()
+    game = api.deal(player)
+    for path in (game, "/v1/players/me"):
+        assert scenario.send("DELETE", path, headers=player).status_code == 503
+        assert api.get(path, headers=player).status_code == 200
+
+
+def test_each_scenarios_app_key_has_users_of_its_own(api):
+    first, second = ({"Clock-Key": Steered(api).app_key, "Clock-User": "1"} for _ in range(2))
+    assert api.deal_daily(first) != api.deal_daily(second)
+
+
+def test_a_secret_is_hidden_wherever_it_stands(api, store):
+    scenario = Steered(api)
+    token = token_of(api.sign_up())
+    app_key = f"clock_{'5a' * 20}"
+    own_key = {"Clock-Key": scenario.app_key}
+    for secret in (token, token.upper(), app_key, scenario.app_key):
+        headers = own_key | {"Idempotency-Key": secret, "If-Match": secret}
+        scenario.post(f"/v1/games/{secret}/turn?a={secret}", headers=headers, json={secret: secret})
+        scenario.post("/v1/games", headers=own_key, data=" " * 2020 + secret)
+        assert secret[:26] not in str(scenario.requests())
+
+
+def test_a_key_that_only_looks_like_a_token_is_kept_with_the_problems_code(api):
+    scenario = Steered(api)
+    api.undo(scenario.deal(), keyed("5a" * 16))
+    assert scenario.requests()[-1]["idempotency_key"] == "5a" * 16
+    assert scenario.requests()[-1]["code"] == "nothing_to_undo"

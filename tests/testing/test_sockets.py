@@ -1,5 +1,7 @@
 """What real HTTP clients meet when a fault strikes gunicorn's own socket."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import requests
 
@@ -70,3 +72,18 @@ def test_a_client_that_gives_up_on_a_slow_reply_never_got_it(served):
     requests.post(turn, headers=keyed())
     assert [sent.get("status") for sent in scenario.requests()] == [None, 200]
     assert [finding["code"] for finding in scenario.findings()] == ["applied_twice"]
+
+
+@pytest.mark.parametrize(("second_key", "verdict"), [("another", "doubtful"), ("first", "passed")])
+def test_a_second_change_during_a_slow_one_overlaps_unless_it_is_a_retry(
+    served, second_key, verdict
+):
+    scenario = served.scenario(faults=[{"fault": "slow=1500"}])
+    turn = f"{scenario.url}{served.deal()}/turn"
+    with ThreadPoolExecutor() as pool:
+        pool.submit(requests.post, turn, headers=keyed("first"))
+        until(scenario.requests)
+        requests.post(turn, headers=keyed(second_key))
+    checks = {check["code"]: check["verdict"] for check in scenario.report()["checks"]}
+    assert checks["changes_overlap"] == verdict
+    assert scenario.findings() == []

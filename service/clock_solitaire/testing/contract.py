@@ -26,7 +26,8 @@ FAULT = _header(
     "and answers up to 10000 ms late. `lost-reply` applies a new game, turn or undo and answers "
     "504. `drop-reply` and `cut-reply` apply one, and then reset the connection or close it in "
     "mid-answer. `drop-request` (a reset) and `bad-gateway` (an HTML 502) apply nothing. `expired` "
-    "first deletes the game, and `overtaken` first turns one of its cards.",
+    "first deletes the game, and `overtaken` first turns one of its cards. `outage=<ms>` is a "
+    "reset, and as a scenario's rule it goes on for that long.",
 )
 FAULTS = (
     *("unavailable", "rate-limited", "bad-gateway", "drop-request"),
@@ -34,7 +35,7 @@ FAULTS = (
 )
 SCENARIOS = "/test/scenarios"
 _ENVIRON_KEYS = {header.environ_key for header in (NOW, SEED, ENDS_ON_MOVE, FAULT)}
-_CHANGES = ("createGame", "createDailyGame", "turnCard", "undoMove")
+CHANGES = ("createGame", "createDailyGame", "turnCard", "undoMove")
 
 _OFF = "The request has a Test-* header. Remove it, or start the service with --test-mode."
 _LOST = f"A test's fault, lost-reply, threw the answer away. {RESEND}"
@@ -46,7 +47,7 @@ def terms(route: str, operation: str) -> Terms:
     if not route.startswith("/v1"):
         return Terms(problems=["test_mode_off"])
     rigging = [SEED, ENDS_ON_MOVE] if operation == "createGame" else []
-    lost = ["reply_lost"] if operation in _CHANGES else []
+    lost = ["reply_lost"] if operation in CHANGES else []
     return Terms([*rigging, NOW, FAULT], problems=["test_mode_off", "rate_limited", *lost])
 
 

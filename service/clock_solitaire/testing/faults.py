@@ -15,9 +15,10 @@ from ..api.http.context import current_service, request
 from ..api.http.problems import ProblemError
 from ..games import Caller
 from ..store.errors import RefusedError
+from .contract import CHANGES
 
 SPOIL_A_REPLY = ("lost-reply", "drop-reply", "cut-reply")
-RESET = ("drop-request", "drop-reply")
+_RESET = ("drop-request", "drop-reply", "outage")
 
 _REFUSALS = {"unavailable": "store_unavailable", "rate-limited": "rate_limited"}
 _TURNED_AWAY = "A test's fault, {}, turned this away. Nothing was applied."
@@ -25,19 +26,23 @@ _BAD_GATEWAY = "<html><head><title>502 Bad Gateway</title></head><body>Bad Gatew
 _NO_ANSWER = 499  # only for the log, where nginx has made it mean that
 
 
-def answer(due: list[str]) -> tuple[Response, int | None]:
+def answer(due: list[str], operation: str) -> tuple[Response, int | None]:
     """Answer the request, struck by the first of these faults that can act, whose place is given.
 
-    Only applying a request shows whether it changes a game. If it does not, it has done no harm,
-    and the next fault can take its turn as if nothing had happened.
+    Only applying a deal or a move shows whether it changes a game. If it does not, it has done no
+    harm, and the next fault can take its turn as if nothing had happened.
     """
     usual = None
     for place, fault in enumerate(due):
         if fault in SPOIL_A_REPLY:
+            if operation not in CHANGES:
+                continue
             usual = usual or _apply()
             if changed_a_game():
                 return _spoil(fault, usual), place
-        elif fault.startswith("slow="):
+            if usual.status_code >= 500:  # then nobody knows whether it was applied
+                break
+        elif kind_of(fault) == "slow":
             return usual or _apply(), place
         elif fault in ("expired", "overtaken"):
             if _meddle(fault):
@@ -48,6 +53,18 @@ def answer(due: list[str]) -> tuple[Response, int | None]:
     return usual or _apply(), None
 
 
+def kind_of(fault: str | None) -> str:
+    return (fault or "").partition("=")[0]
+
+
+def seconds_of(fault: str) -> float:
+    return int(fault.partition("=")[2]) / 1000
+
+
+def resets(fault: str | None) -> bool:
+    return kind_of(fault) in _RESET
+
+
 def changed_a_game() -> bool:
     outcome = request.outcome
     return outcome is not None and outcome.effect != "found" and not outcome.replayed
@@ -55,9 +72,9 @@ def changed_a_game() -> bool:
 
 def client_waits(fault: str | None) -> bool:
     """Hold back a slow answer. Returns False, and at once, if the client hangs up meanwhile."""
-    if not (fault and fault.startswith("slow=")):
+    if fault is None or kind_of(fault) != "slow":
         return True
-    due = time.monotonic() + int(fault.removeprefix("slow=")) / 1000
+    due = time.monotonic() + seconds_of(fault)
     client = request.environ.get("gunicorn.socket")
     if client:
         stirred, _, _ = select.select([client], [], [], max(0, due - time.monotonic()))
@@ -93,7 +110,7 @@ def _meddle(fault: str) -> bool:
 
 
 def _turn_away(fault: str) -> Response:
-    if fault == "drop-request":
+    if resets(fault):
         return _reset()
     if fault == "bad-gateway":
         return Response(_BAD_GATEWAY, 502)

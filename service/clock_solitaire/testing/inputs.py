@@ -26,7 +26,8 @@ T = TypeVar("T")
 _RFC_3339 = re.compile(r"20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:[0-5]\d)", re.ASCII)
 _A_TIME = "an RFC 3339 time from 2000 to 2099, such as 2027-01-05T23:59:00Z"
 _A_SEED = "1 to 384 characters in UTF-8, with no control characters"
-_A_FAULT = f"{', '.join(contract.FAULTS)} or slow=<0 to 10000 ms>"
+_A_FAULT = f"{', '.join(contract.FAULTS)}, slow=<0 to 10000 ms> or outage=<0 to 60000 ms>"
+_LONGEST_MS = {"slow": 10_000, "outage": 60_000}
 _COUNTS = range(1_000_001)
 _MOST_RULES = 20
 
@@ -39,7 +40,8 @@ def _read_time(text: str) -> float:
 
 
 def _read_fault(text: str) -> str:
-    if not (text in contract.FAULTS or re.fullmatch("slow=(10000|0?[0-9]{1,4})", text)):
+    timed = re.fullmatch("(slow|outage)=([0-9]{1,5})", text)
+    if not (text in contract.FAULTS or (timed and int(timed[2]) <= _LONGEST_MS[timed[1]])):
         raise ValueError
     return text
 
@@ -139,3 +141,13 @@ class ScenarioRequest(Schema):
         metadata={"description": "Of the rules that are due, the first that can act strikes."},
     )
     default = fields.true_or_false("Also take requests to the bare service. The latest such wins.")
+    exam = fields.true_or_false(
+        "Strike with every kind of fault, in place of `faults`. Games then last 52 moves."
+    )
+    tz = fields.time_zone("Where the device is, for the check `wrong_day`.")
+
+    @validates_schema
+    def _an_exam_has_its_own_rules(self, sent: Json, **_: Any) -> None:
+        for name in ("faults", "ends_on_move"):
+            if sent.get("exam") and name in sent:
+                raise ValidationError(f"An exam sets its own. Send either exam or {name}.", name)

@@ -1,23 +1,26 @@
 """A scenario's journal: what the client sent, and what became of it."""
 
-import re
 import time
 from contextlib import suppress
+from typing import Any
 
 import orjson
 from flask import Response
-from marshmallow.fields import Boolean, DateTime, Float, Integer, List, Raw, String
+from marshmallow.fields import Boolean, Date, DateTime, Float, Integer, List, Raw, String
 
 from ..api.guards.preconditions import IF_MATCH, MOVE_KEY
 from ..api.http.context import current_service, request
-from ..api.http.headers import REPLAYED, RETRY_AFTER
+from ..api.http.fields import read_zone
+from ..api.http.headers import REPLAYED, RETRY_AFTER, Header
+from ..api.http.parser import has_value
 from ..api.http.problems import ProblemError
 from ..api.http.replies import Json, Reply, always, show_time, sometimes
-from . import faults
+from ..engine.daily import today
+from . import faults, secrets
 
 _LONGEST_TEXT = 300
 _LONGEST_BODY = 2048
-_SECRET = re.compile("(clock_)?[0-9a-f]{32,}")  # a token or a client key, put in a URL by mistake
+_LONGEST_SECRET = 64
 
 
 class SentRequestSchema(Reply):
@@ -25,6 +28,7 @@ class SentRequestSchema(Reply):
     time = always(DateTime, "When it arrived, by the scenario's clock.")
     real_time = always(Float, "When it arrived, in seconds since 1970 by the real clock.")
     operation = sometimes(String, "Its operationId, unless it matched no route.")
+    caller = sometimes(String, "A label for its `player:`, its app's `user:`, or its `app:`.")
     method = always(String, "Its HTTP method.")
     path = always(String, "From `/v1` on.")
     query = sometimes(String, "What followed the `?`.")
@@ -33,75 +37,108 @@ class SentRequestSchema(Reply):
     if_match = sometimes(String, "That header.")
     fault = sometimes(String, "The fault that struck it.")
     status = sometimes(Integer, "Left out if the client never got one.")
+    code = sometimes(String, "That of the problem that the client got.")
+    ended_at = sometimes(Float, "When it was answered or given up, in the manner of `real_time`.")
     replayed = always(Boolean, "Whether it was answered from a receipt.")
     applied = always(Boolean, "Whether it created or changed a game.")
     reply_lost = always(Boolean, "Whether the client never got the whole of the service's answer.")
     retry_at = sometimes(Float, "When its `Retry-After` runs out, in the manner of `real_time`.")
     games_shown = sometimes(List, "The ids of the games that the client saw in the answer.", String)
+    player_made = sometimes(String, "The `caller` that the token in the answer will have.")
+    daily_date = sometimes(Date, "If it asked for today's daily, the date that it got.")
+    device_date = sometimes(Date, "Beside that, the date in the scenario's `tz`, if it has one.")
 
 
 def sent(number: int, operation: str, arrived: float) -> Json:
     """An entry for this request, which has yet to be answered."""
-    texts = {
-        "operation": operation or None,
-        "method": request.method,
-        "path": request.path,
-        "query": _SECRET.sub("[hidden]", request.query_string.decode(errors="replace")) or None,
-        "idempotency_key": request.environ.get(MOVE_KEY.environ_key),
-        "if_match": request.environ.get(IF_MATCH.environ_key),
-    }
-    return {
+    entry = {
         "number": number,
         "time": show_time(current_service.clock()),
         "real_time": arrived,
-        **{name: text[:_LONGEST_TEXT] for name, text in texts.items() if text is not None},
-        **_body(),
+        "operation": operation or None,
+        "caller": secrets.caller(),
+        "method": request.method[:_LONGEST_TEXT],
+        "path": secrets.hidden_in_url(request.path)[:_LONGEST_TEXT],
+        "query": secrets.hidden_in_url(_query())[:_LONGEST_TEXT] or None,
+        "idempotency_key": _header(MOVE_KEY),
+        "if_match": _header(IF_MATCH),
+        "body": _body(),
     }
+    return {name: value for name, value in entry.items() if value is not None}
 
 
 def handled(response: Response, fault: str | None) -> Json:
     """What the service did."""
-    return {
+    entry: Json = {
         "replayed": REPLAYED.name in response.headers,
         "applied": faults.changed_a_game(),
-        "reply_lost": fault in (*faults.SPOIL_A_REPLY, *faults.RESET),
-        **({"fault": fault} if fault else {}),
+        "reply_lost": fault in faults.SPOIL_A_REPLY or faults.resets(fault),
     }
-
-
-def received(response: Response, fault: str | None) -> Json:
-    """What reached the client."""
-    if fault in faults.RESET:
-        return {}
-    entry: Json = {"status": response.status_code}
-    wait = response.headers.get(RETRY_AFTER.name)
-    if wait:
-        entry["retry_at"] = time.time() + int(wait)
-    shown = [] if fault in faults.SPOIL_A_REPLY else _games_shown(response)
-    if shown:
-        entry["games_shown"] = shown
+    if fault:
+        entry["fault"] = fault
     return entry
 
 
-def _body() -> Json:
+def received(response: Response, fault: str | None, entry: Json, device_tz: str | None) -> Json:
+    """What reached the client."""
+    if faults.resets(fault):
+        return {}
+    if fault == "cut-reply":
+        return {"status": response.status_code}
+    answer = response.get_json(silent=True) or {}
+    facts = {"status": response.status_code, "code": answer.get("code")}
+    wait = response.headers.get(RETRY_AFTER.name)
+    if wait:
+        facts["retry_at"] = time.time() + int(wait)
+    if response.status_code in (200, 201, 412):
+        facts["games_shown"] = _games_shown(answer)
+    if "token" in answer:
+        facts["player_made"] = secrets.label("player", answer["token"])
+    if device_tz and "date" in answer and _asks_for_todays_daily(entry):
+        facts["daily_date"] = answer["date"]
+        facts["device_date"] = today(current_service.clock(), read_zone(device_tz)).isoformat()
+    return {name: value for name, value in facts.items() if value}
+
+
+def _query() -> str:
+    return request.query_string.decode(errors="replace")
+
+
+def _header(header: Header) -> str | None:
+    text = request.environ.get(header.environ_key)
+    return None if text is None else _cut(text, _LONGEST_TEXT)
+
+
+def _body() -> Any:
     try:
         body = request.body
     except ProblemError:  # it is too large or unfinished, as the route will say
-        return {}
-    if 0 < len(body) <= _LONGEST_BODY:
+        return None
+    text = _cut(body.decode(errors="replace"), _LONGEST_BODY)
+    if len(body) <= _LONGEST_BODY:
         with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
-            parsed = orjson.loads(body)
+            parsed = orjson.loads(text)
             orjson.dumps([[[parsed]]])  # orjson reads deeper nesting than it can write in a journal
             if parsed is not None:
-                return {"body": parsed}
-    return {"body": body[:_LONGEST_BODY].decode(errors="replace")} if body else {}
+                return parsed
+    return text or None
 
 
-def _games_shown(response: Response) -> list[str]:
-    if response.status_code not in (200, 201, 412):
-        return []
+def _cut(text: str, length: int) -> str:
+    """A secret that lies across the cut is hidden first."""
+    return secrets.hidden(text[: length + _LONGEST_SECRET])[:length]
+
+
+def _games_shown(answer: Json) -> list[str]:
     game_id = (request.view_args or {}).get("game_id")
     if game_id:
         return [game_id]
-    answer = response.get_json(silent=True) or {}
     return [game["id"] for game in answer.get("games", [answer]) if "id" in game]
+
+
+def _asks_for_todays_daily(entry: Json) -> bool:
+    if entry.get("operation") == "getDaily":
+        return "date" not in request.args
+    # A replay has the date on which it was first asked for.
+    is_dealing = entry.get("operation") == "createDailyGame" and not entry["replayed"]
+    return is_dealing and not has_value(request.fields.get("date"))

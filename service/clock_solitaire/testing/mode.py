@@ -12,17 +12,17 @@ from ..api.guards.guard import Terms
 from ..api.http.context import Service, current_service, request
 from ..api.http.middleware import mount
 from ..api.http.problems import ProblemError
-from ..api.http.replies import Json
 from ..api.openapi import document
 from ..api.openapi.conventions import operation_id
 from ..games import Rigging
 from ..store.apps import App
 from ..store.errors import RefusedError
-from . import faults, journal, routes
+from ..store.names import is_id
+from . import exam, faults, journal, routes
 from .contract import SCENARIOS
 from .inputs import read_headers
 from .players import give_past
-from .scenarios import Scenarios, Visit
+from .scenarios import Aftermath, Scenarios, Visit
 
 _BASE_URL = re.compile(f"{SCENARIOS}/([0-9A-Za-z]+)/app(?=/|$)")
 _SCENARIO_ID = "clock.scenario_id"  # in the environ
@@ -32,7 +32,7 @@ _GONE = f"This scenario was deleted, or unused for a day. Make another with POST
 def install(service: Service) -> None:
     real_clock = service.clock
     find_real_app = service.find_app
-    service.clock = lambda: g.get("now") or real_clock() + g.get("seconds_ahead", 0)
+    service.clock = lambda: g.get("now") or real_clock()
     service.rigging = lambda: g.rigging
     service.rate_limit = 0
     service.find_app = partial(_find_app, find_real_app)
@@ -70,20 +70,21 @@ def _mount_scenario(
 
 def _take_charge() -> Response | None:
     """Faults strike only under /v1, since a browser test's page must still load."""
-    g.now, seed, length, fault = read_headers()  # which beat the scenario
+    asked = read_headers()  # which beat the scenario
     store = Scenarios(current_service.database)
     operation = operation_id(request.endpoint or "")
-    arrived = time.time()
     visit = _arrive(store, operation)
     fields = visit.fields if visit else {}
-    g.seconds_ahead = fields.get("seconds_ahead") or 0
-    g.rigging = Rigging(seed or fields.get("seed"), length or fields.get("ends_on_move"))
+    # One moment for the whole request, so that its journal and its answer agree on the date.
+    g.now = asked.now or current_service.clock() + (fields.get("seconds_ahead") or 0)
+    is_exam = "exam" in fields.get("faults", {})
+    length = exam.GAME_LENGTH if is_exam else fields.get("ends_on_move")
+    g.rigging = Rigging(asked.seed or fields.get("seed"), asked.ends_on_move or length)
     if visit:
-        entry = journal.sent(visit.number, operation, arrived)
-        return _answer_and_record(store, visit, entry, fault)
-    if fault and request.path.startswith("/v1"):
-        response, _ = faults.answer([fault])
-        faults.client_waits(fault)
+        return _answer_and_record(store, visit, operation, asked.fault)
+    if asked.fault and request.path.startswith("/v1"):
+        response, _ = faults.answer([asked.fault], operation)
+        faults.client_waits(asked.fault)
         return response
     return None
 
@@ -92,36 +93,55 @@ def _arrive(store: Scenarios, operation: str) -> Visit | None:
     scenario_id = request.environ.get(_SCENARIO_ID)
     counted = request.path.startswith("/v1")
     if not scenario_id:
-        return store.arrive_at_default(operation) if counted else None
+        return store.arrive_at_default(operation, _game_named()) if counted else None
     try:
         if counted:
-            return store.arrive(scenario_id, operation)
+            return store.arrive(scenario_id, operation, _game_named())
         store.keep(scenario_id)
     except RefusedError:
         raise ProblemError("not_found", _GONE) from None
     return None
 
 
-def _answer_and_record(store: Scenarios, visit: Visit, entry: Json, asked: str | None) -> Response:
-    rules = visit.fields["faults"]["rules"]
-    due = [asked] if asked else [rules[place]["fault"] for place in visit.due]
-    response, struck = faults.answer(due)
-    fault = None if struck is None else due[struck]
-    unused = [place for turn, place in enumerate(visit.due) if asked or turn != struck]
+def _game_named() -> str:
+    game_id: str = (request.view_args or {}).get("game_id", "")
+    return game_id if is_id(game_id) else ""
 
+
+def _answer_and_record(
+    store: Scenarios, visit: Visit, operation: str, asked: str | None
+) -> Response:
+    entry = journal.sent(visit.number, operation, visit.arrived)
+    response, fault, aftermath = _strike(visit, operation, forced=asked or visit.outage)
     past = visit.fields.get("player")
-    if past and entry.get("operation") == "createPlayer" and response.status_code == 201:
-        give_past(
-            current_service.database, response.get_json()["token"], past, current_service.clock()
-        )
+    if past and operation == "createPlayer" and response.status_code == 201:
+        give_past(current_service.database, response.get_json()["token"], past, g.now)
 
     entry |= journal.handled(response, fault)
-    if fault and fault.startswith("slow="):
-        store.record(visit, entry, unused)  # so that nothing waits on the wait
-        unused = []
+    if faults.kind_of(fault) == "slow":
+        store.record(visit, entry, aftermath)  # so that nothing waits on the wait
+        aftermath = Aftermath()
     if faults.client_waits(fault):
-        entry |= journal.received(response, fault)
+        entry |= journal.received(response, fault, entry, device_tz=visit.fields.get("tz"))
     else:
         entry["reply_lost"] = True
-    store.record(visit, entry, unused)
+    entry["ended_at"] = time.time()
+    store.record(visit, entry, aftermath)
     return response
+
+
+def _strike(
+    visit: Visit, operation: str, forced: str | None
+) -> tuple[Response, str | None, Aftermath]:
+    """A fault that is forced takes the place of the rules."""
+    rules = visit.fields["faults"]["rules"]
+    due = [forced] if forced else [rules[place]["fault"] for place in visit.due]
+    response, struck = faults.answer(due, operation)
+    fault = None if struck is None else due[struck]
+    unused = [place for turn, place in enumerate(visit.due) if forced or turn != struck]
+    outage = None
+    if fault and faults.kind_of(fault) == "outage" and not forced:
+        outage = {"fault": fault, "ends_at": time.time() + faults.seconds_of(fault)}
+    outcome = request.outcome
+    has_ended = outcome and outcome.game.position.status != "playing"
+    return response, fault, Aftermath(unused, outage, _game_named() if has_ended else None)

@@ -9,6 +9,20 @@ from urllib.request import ProxyHandler, Request, build_opener
 _direct = build_opener(ProxyHandler({}))  # the service is local, whatever http_proxy says
 
 
+class Report(dict[str, Any]):
+    """The service's JSON. It is true only if it is `ok`, and as text it gives the details."""
+
+    def __bool__(self) -> bool:
+        return bool(self["ok"])
+
+    def __str__(self) -> str:
+        lines = [self.get("detail", "The report is ok.")]
+        for check in self["checks"]:
+            if check["verdict"] in ("failed", "doubtful"):
+                lines.append("{code} ({verdict}): {detail} See {requests}.".format(**check))
+        return "\n".join(lines)
+
+
 class Scenario:
     """A mistake in a field raises ValueError, with the service's own words for it."""
 
@@ -16,6 +30,7 @@ class Scenario:
         made = _send("POST", f"{service_url}/test/scenarios", fields)
         self.url: str = made["url"]
         self.path: str = made["path"]
+        self.app_key: str = made["app_key"]
         self.timeline = f"{service_url}/test/scenarios/{made['id']}"
 
     def update(self, **fields: object) -> None:
@@ -27,6 +42,9 @@ class Scenario:
 
     def findings(self) -> list[dict[str, Any]]:
         return list(_send("GET", f"{self.timeline}/findings")["findings"])
+
+    def report(self) -> Report:
+        return Report(_send("GET", f"{self.timeline}/report"))
 
     def delete(self) -> None:
         _send("DELETE", self.timeline)

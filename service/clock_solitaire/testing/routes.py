@@ -10,11 +10,12 @@ from marshmallow.fields import List, Nested, String
 from ..api.http.context import current_service, request
 from ..api.http.parser import Blueprint
 from ..api.http.replies import Json, Reply, always, no_content, respond
-from ..store.names import make_id
+from ..store.names import hashed_id, make_id
+from . import exam
 from .contract import SCENARIOS
-from .findings import FindingSchema, findings
 from .inputs import ScenarioRequest
 from .journal import SentRequestSchema
+from .report import FindingSchema, ReportSchema, findings, report
 from .scenarios import MOST_REQUESTS, Scenarios
 
 INTRODUCTION = """\
@@ -32,6 +33,7 @@ class ScenarioSchema(Reply):
     id = always(String, "Names the scenario in these routes.")
     path = always(String, "For an emulator, which puts its own name for the host before this.")
     url = always(String, "The client's base URL: `path`, on the host that was asked.")
+    app_key = always(String, "A `Clock-Key` whose users no other scenario's key reaches.")
 
 
 class JournalSchema(Reply):
@@ -58,9 +60,14 @@ def create_scenario(**fields: Any) -> Response:
 def update_scenario(scenario_id: str, **fields: Any) -> Response:
     """Change a scenario
 
-    Each field given replaces the old one, and `null` clears it. New `faults` count from zero.
+    Each field given replaces the old one, and `null` clears it. New `faults`, or an `exam`,
+    replace the rules and count from zero.
     """
-    _store().save(scenario_id, _to_store(dict.fromkeys(request.fields) | fields))
+    fields = dict.fromkeys(request.fields) | fields
+    ends_an_exam = "exam" in fields and "exam" in _store().faults(scenario_id)
+    if ends_an_exam:
+        fields.setdefault("faults", None)
+    _store().save(scenario_id, _to_store(fields))
     return respond(_show(scenario_id))
 
 
@@ -87,18 +94,32 @@ def list_requests(scenario_id: str) -> Response:
 def list_findings(scenario_id: str) -> Response:
     """List what the client did wrong
 
-    Worked out from the journal alone, on the assumption that one client uses the scenario.
+    These are the report's failed checks.
     """
     return respond({"findings": findings(_store().journal(scenario_id))})
+
+
+@blueprint.get("/<scenario_id>/report")
+@blueprint.response(200, ReportSchema, description="The report.")
+def get_report(scenario_id: str) -> Response:
+    """Judge the client
+
+    Worked out from the journal, with each token and each of an app's users judged apart.
+    """
+    return respond(report(_store().journal(scenario_id), _rules(scenario_id)))
 
 
 @blueprint.get("/<scenario_id>")
 @blueprint.response(200, {"type": "string"}, content_type="text/html", description="A page.")
 def get_timeline(scenario_id: str) -> Response:
-    """Show the requests and findings to a person"""
+    """Show the report and the requests to a person"""
     journal = _store().journal(scenario_id)
     page = Path(__file__).with_name("timeline.html")
-    shown = {"requests": journal, "findings": findings(journal), **_show(scenario_id)}
+    shown = {
+        "requests": journal,
+        "report": report(journal, _rules(scenario_id)),
+        **_show(scenario_id),
+    }
     policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
     return Response(render_template_string(page.read_text("utf-8"), **shown), headers=policy)
 
@@ -107,9 +128,15 @@ def _store() -> Scenarios:
     return Scenarios(current_service.database)
 
 
+def _rules(scenario_id: str) -> list[Json]:
+    return list(_store().faults(scenario_id)["rules"])  # Lua writes an empty array as an object
+
+
 def _show(scenario_id: str) -> Json:
     path = f"{request.script_root}{SCENARIOS}/{scenario_id}/app"
-    return {"id": scenario_id, "path": path, "url": request.host_url.rstrip("/") + path}
+    url = request.host_url.rstrip("/") + path
+    app_key = f"test_{hashed_id(scenario_id).lower()}"
+    return {"id": scenario_id, "path": path, "url": url, "app_key": app_key}
 
 
 def _to_store(fields: Json) -> Json:
@@ -119,7 +146,17 @@ def _to_store(fields: Json) -> Json:
     player = fields.get("player")
     if player and "tz" in player:
         fields["player"] = player | {"tz": str(player["tz"])}
-    if "faults" in fields:
-        rules = [_NEW_RULE | rule for rule in fields["faults"] or ()]
-        fields["faults"] = {"edition": current_service.entropy(8).hex(), "rules": rules}
+    if fields.get("tz"):
+        fields["tz"] = str(fields["tz"])
+    if fields.pop("exam", None):
+        rules = [{"fault": fault} for fault in (exam.ON_THE_FIRST_DEAL, *exam.ON_MOVES)]
+        fields["faults"] = _new_faults(rules) | {"exam": {"is_resting": False}}
+    elif "faults" in fields:
+        fields["faults"] = _new_faults(fields["faults"] or [])
     return fields
+
+
+def _new_faults(rules: list[Json]) -> Json:
+    """The edition tells them from the rules that they replace."""
+    edition = current_service.entropy(8).hex()
+    return {"edition": edition, "rules": [_NEW_RULE | rule for rule in rules]}

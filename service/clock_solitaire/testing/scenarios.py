@@ -1,5 +1,7 @@
 """Scenarios in Redis, where every worker counts the same requests."""
 
+import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +29,21 @@ class Visit(NamedTuple):
     number: int
     fields: Json
     due: list[int]  # the places of the rules that it may strike with
+    arrived: float  # by the real clock
+
+    @property
+    def outage(self) -> str | None:
+        """The fault that is keeping the scenario out of reach, if one is."""
+        outage = self.fields["faults"].get("outage")
+        return outage["fault"] if outage and self.arrived < outage["ends_at"] else None
+
+
+class Aftermath(NamedTuple):
+    """What a request means for its scenario's rules."""
+
+    unused: Sequence[int] = ()  # the places of those that it took, and did not strike with
+    outage: Json | None = None  # one that it has begun
+    game_ended: str | None = None
 
 
 class Scenarios:
@@ -50,18 +67,19 @@ class Scenarios:
     def delete(self, scenario_id: str) -> None:
         _found(self._database.change("DEL", _keys(scenario_id)))
 
-    def arrive(self, scenario_id: str, operation: str) -> Visit:
+    def arrive(self, scenario_id: str, operation: str, game_id: str) -> Visit:
+        now = time.time()
         scenario, _ = _keys(scenario_id)
-        number, due, stored = _found(self._run("arrive", [scenario], operation))
+        number, due, stored = _found(self._run("arrive", [scenario], operation, game_id, str(now)))
         pairs = zip(stored[::2], stored[1::2], strict=True)
         fields = {name.decode(): orjson.loads(value) for name, value in pairs}
-        return Visit(scenario_id, number, fields, due)
+        return Visit(scenario_id, number, fields, due, arrived=now)
 
-    def arrive_at_default(self, operation: str) -> Visit | None:
+    def arrive_at_default(self, operation: str, game_id: str) -> Visit | None:
         """Under the latest default scenario that is left, if there is one."""
         for scenario_id in map(bytes.decode, self._database.fetch("LRANGE", [_DEFAULTS], 0, -1)):
             try:
-                visit = self.arrive(scenario_id, operation)
+                visit = self.arrive(scenario_id, operation, game_id)
             except RefusedError:
                 self._end_default(scenario_id)
             else:
@@ -69,10 +87,16 @@ class Scenarios:
                 return visit
         return None
 
-    def record(self, visit: Visit, entry: Json, unused: list[int]) -> None:
+    def record(self, visit: Visit, entry: Json, aftermath: Aftermath) -> None:
         edition = visit.fields["faults"]["edition"]
-        args: list[Argument] = [visit.number, orjson.dumps(entry), edition, *unused]
+        args: list[Argument] = [visit.number, orjson.dumps(entry), edition]
+        args.append(orjson.dumps(aftermath._asdict()))
         self._run("record", _keys(visit.scenario_id), _SECONDS, MOST_REQUESTS, *args)
+
+    def faults(self, scenario_id: str) -> Json:
+        scenario, _ = _keys(scenario_id)
+        faults: Json = orjson.loads(_found(self._database.fetch("HGET", [scenario], "faults")))
+        return faults
 
     def journal(self, scenario_id: str) -> list[Json]:
         self.keep(scenario_id)

@@ -2,23 +2,57 @@
 -- Count a request under a scenario, and hand it the rules that are due, so that no other request
 -- can strike with them meanwhile. Returns { its number, those rules' places, the scenario }.
 
+local EXAM_WAITS_SECONDS = 5 -- for its game's next move, before it will take up another game
+
 local scenario = KEYS[1]
 local operation = ARGV[1]
+local game_id = ARGV[2]
+local now = tonumber(ARGV[3])
 if redis.call('EXISTS', scenario) == 0 then return false end
 
 local faults = cjson.decode(redis.call('HGET', scenario, 'faults'))
 local taken = {}
-for place, rule in ipairs(faults.rules) do
-  if (rule.operation or operation) == operation then
-    rule.seen = rule.seen + 1
-    local past = rule.seen - rule.after - 1
-    rule.due = rule.due or (past >= 0 and past % rule.every == 0)
-    if rule.due and (rule.times == 0 or rule.struck < rule.times) then
-      rule.due = false
-      rule.struck = rule.struck + 1
-      taken[#taken + 1] = place - 1
+
+local function take(place)
+  local rule = faults.rules[place]
+  rule.due = false
+  rule.struck = rule.struck + 1
+  taken[#taken + 1] = place - 1
+end
+
+local function take_those_that_are_due()
+  for place, rule in ipairs(faults.rules) do
+    if (rule.operation or operation) == operation then
+      rule.seen = rule.seen + 1
+      local past = rule.seen - rule.after - 1
+      rule.due = rule.due or (past >= 0 and past % rule.every == 0)
+      if rule.due and (rule.times == 0 or rule.struck < rule.times) then take(place) end
     end
   end
+end
+
+-- The first rule is for a deal. The rest strike every other move, so that a retry gets through.
+local function take_the_exams_next(exam)
+  if operation == 'createGame' or operation == 'createDailyGame' then
+    if faults.rules[1].struck == 0 then take(1) end
+    return
+  end
+  if operation ~= 'turnCard' and operation ~= 'undoMove' then return end
+  if game_id ~= exam.game_id and now < (exam.waits_until or 0) then return end
+  exam.game_id = game_id
+  exam.waits_until = now + EXAM_WAITS_SECONDS
+  exam.is_resting = not exam.is_resting
+  if exam.is_resting then return end
+  for place = 2, #faults.rules do
+    if faults.rules[place].struck == 0 then return take(place) end
+  end
+end
+
+local is_out = faults.outage and now < faults.outage.ends_at
+if faults.exam and not is_out then
+  take_the_exams_next(faults.exam)
+elseif not is_out then
+  take_those_that_are_due()
 end
 redis.call('HSET', scenario, 'faults', cjson.encode(faults))
 return { redis.call('HINCRBY', scenario, 'requests', 1), taken, redis.call('HGETALL', scenario) }

@@ -1,17 +1,22 @@
 #!lua flags=allow-oom
--- Write a request in a scenario's journal, and give back the rules that it took and did not use.
+-- Write a request in a scenario's journal, and what it means for the rules.
 
 local scenario, journal = unpack(KEYS)
 local seconds, most_kept, number, entry, edition = unpack(ARGV)
+local aftermath = cjson.decode(ARGV[6]) -- Aftermath, in scenarios.py
 local latest = redis.call('HGET', scenario, 'requests')
 if not latest then return end
 
 local faults = cjson.decode(redis.call('HGET', scenario, 'faults'))
 if faults.edition == edition then -- or else they have been replaced
-  for _, place in ipairs({ unpack(ARGV, 6) }) do
+  for _, place in ipairs(aftermath.unused) do
     local rule = faults.rules[place + 1]
     rule.due = true
     rule.struck = rule.struck - 1
+  end
+  if aftermath.outage ~= cjson.null then faults.outage = aftermath.outage end
+  if faults.exam and faults.exam.game_id == aftermath.game_ended then
+    faults.exam.waits_until = 0
   end
   redis.call('HSET', scenario, 'faults', cjson.encode(faults))
 end

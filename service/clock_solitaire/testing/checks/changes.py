@@ -1,0 +1,154 @@
+"""Checks that each change happens exactly once."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+
+from .check import Evidence, check
+from .sent import Sent, last_use_of_keys
+
+_LOSE_A_MOVE = "Strike a turn with the fault cut-reply."
+
+
+@check(
+    "failed",
+    wrong="A turn or undo had no Idempotency-Key and no version in If-Match, so a resend would "
+    "move twice, and some HTTP libraries resend by themselves. Make a random Idempotency-Key for "
+    "each tap, and send it with the request and with each retry.",
+    right="Each turn and undo had an Idempotency-Key, or a version in If-Match.",
+    untested="Turn a card.",
+)
+def unprotected_change(journal: list[Sent]) -> Evidence:
+    moves = [sent for sent in journal if sent.is_move]
+    bare = [sent for sent in moves if sent.key is None and sent.entry.get("if_match", "*") == "*"]
+    return Evidence(moves, bare)
+
+
+@check(
+    "failed",
+    wrong="A move was applied and its reply was lost. The client then sent it again as a new "
+    "move, and it was applied again. Make the Idempotency-Key once, outside the retry loop, or get "
+    "the game before deciding whether to resend.",
+    right="A move whose reply was lost was not applied again.",
+    untested=_LOSE_A_MOVE,
+)
+def applied_twice(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    last_use = last_use_of_keys(journal)
+    unseen: dict[str, dict[Hashable, Sent]] = defaultdict(dict)  # lost moves, by their game
+    for sent in journal:
+        if sent.is_move and sent.applied:
+            lost = unseen[sent.game].pop(sent.asked, None)
+            # One that names the version after the lost move cannot be taken for that move.
+            if lost and sent.version is None:
+                evidence.mistakes += lost, sent
+            if sent.lost:
+                evidence.occasions.append(sent)
+                # A client that resends the key, however late, knows that a move between is another.
+                if last_use.get(sent.receipt, sent.number) == sent.number:
+                    unseen[sent.game][sent.asked] = sent
+        for game in sent.positions_shown:
+            unseen.pop(game, None)
+    return evidence
+
+
+@check(
+    "failed",
+    wrong="One Idempotency-Key was used for more than one action, so the later ones were refused "
+    "or did nothing. Make a new random key for each tap and each deal.",
+    right="Each action had a key of its own.",
+    untested="Make two changes that each have an Idempotency-Key.",
+)
+def key_reused(journal: list[Sent]) -> Evidence:
+    keyed = [sent for sent in journal if sent.key and (sent.is_move or sent.is_deal)]
+    evidence = Evidence(occasions=keyed if len(keyed) > 1 else [])
+    answered: dict[Hashable, Sent] = {}
+    replays: dict[Hashable, list[Sent]] = defaultdict(list)
+    for sent in keyed:
+        if sent.code == "idempotency_key_reused":
+            evidence.mistakes.append(sent)
+        first = answered.get(sent.receipt)
+        if first is None:
+            if sent.succeeded:
+                answered[sent.receipt] = sent
+        elif sent.arrived > first.ended:
+            if first.version is not None and (sent.version or 0) > first.version:
+                evidence.mistakes += first, sent
+            if sent.succeeded and sent.entry["replayed"]:
+                replays[sent.receipt].append(sent)
+    for receipt, again in replays.items():
+        if len(again) >= 3:
+            evidence.mistakes += answered[receipt], *again
+    return evidence
+
+
+@check(
+    "doubtful",
+    wrong="A move whose reply was lost came again under a new Idempotency-Key, and only If-Match "
+    "kept it from being applied twice. Make the key once, outside the retry loop.",
+    right="A move whose reply was lost came again under the same key.",
+    untested=f"Send moves with an Idempotency-Key. {_LOSE_A_MOVE}",
+)
+def new_key_on_retry(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    last_use = last_use_of_keys(journal)
+    forgotten: dict[Hashable, Sent] = {}  # lost moves whose keys never came again
+    for sent in journal:
+        if not (sent.is_move and sent.key):
+            continue
+        move = (sent.caller, sent.path, sent.version)
+        if sent.status == 412 and move in forgotten:
+            evidence.mistakes += forgotten.pop(move), sent
+        elif sent.applied and sent.lost and last_use[sent.receipt] > sent.number:
+            evidence.occasions.append(sent)
+        elif sent.applied and sent.lost:
+            forgotten[move] = sent
+    return evidence
+
+
+@check(
+    "doubtful",
+    wrong="Two changes to one game were in flight at once, so they could have arrived in either "
+    "order. Keep new taps in a queue until the last request is answered.",
+    right="The next change waited for a slow answer.",
+    untested="Strike a turn with the fault slow=1500, and tap again while it lasts.",
+)
+def changes_overlap(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    latest: dict[Hashable, Sent] = {}  # each caller's latest move in a game that overlapped none
+    for sent in journal:
+        if not sent.is_move:
+            continue
+        earlier = latest.get((sent.caller, sent.game))
+        if earlier and earlier.entry.get("fault", "").startswith("slow="):
+            evidence.occasions += earlier, sent
+        if earlier and (earlier.is_in_flight or sent.arrived < earlier.ended):
+            is_a_retry = sent.identity == earlier.identity and sent.key is not None
+            # The service may hear that a client has given up only after its next request.
+            if not (is_a_retry or earlier.lost):
+                evidence.mistakes += earlier, sent
+        else:
+            latest[sent.caller, sent.game] = sent
+    return evidence
+
+
+@check(
+    "doubtful",
+    wrong="A new game's reply was lost, and the retry dealt a second game. Send an "
+    "Idempotency-Key with each deal, and the same one with its retries.",
+    right="A deal whose reply was lost made one game.",
+    untested="Strike createGame with the fault cut-reply.",
+)
+def dealt_twice(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    last_use = last_use_of_keys(journal)
+    forgotten: dict[Hashable, Sent] = {}  # lost deals whose keys never came again
+    for sent in journal:
+        if not (sent.is_deal and sent.applied):
+            continue
+        if sent.asked in forgotten:
+            evidence.mistakes += forgotten.pop(sent.asked), sent
+        if sent.lost:
+            evidence.occasions.append(sent)
+            if last_use.get(sent.receipt, sent.number) == sent.number:
+                forgotten[sent.asked] = sent
+    return evidence

@@ -1,0 +1,229 @@
+"""Small clients, right and wrong, to sit the exam on a clock that never really waits."""
+
+import uuid
+
+from werkzeug.test import Client
+
+PASSING = (408, 429)
+
+
+class Careful:
+    """A correct client. Each of the others differs from it in one way."""
+
+    def __init__(self, scenario, sleep, headers=None):
+        self.http = Client(scenario.api.application)  # not held to the document, which has no 502
+        self.root = scenario.path
+        self.sleep = sleep
+        self.headers = headers or {}
+        self.game = None
+
+    def sit(self):
+        """Play until the game is gone."""
+        self.deal()
+        for _ in range(60):
+            if not self.tap():
+                return
+
+    def deal(self):
+        self.sign_up()
+        self.game = self.send("POST", "/games", self.keyed()).json
+
+    def sign_up(self):
+        if not self.headers:
+            token = self.send("POST", "/players").json["token"]
+            self.headers = {"Authorization": f"Bearer {token}"}
+
+    def tap(self):
+        return self.take(self.send("POST", self.turn_path, self.protection(), self.move()))
+
+    def take(self, answer):
+        """Returns whether the game goes on."""
+        if answer is not None and answer.status_code == 404:
+            return False
+        if answer is not None and answer.status_code in (200, 412):
+            self.game = answer.json.get("game", answer.json)
+        return True
+
+    @property
+    def turn_path(self):
+        return f"/games/{self.game['id']}/turn"
+
+    def move(self):
+        return {}
+
+    def protection(self):
+        return self.keyed() | self.versioned()
+
+    def keyed(self):
+        return {"Idempotency-Key": str(uuid.uuid4())}
+
+    def versioned(self):
+        return {"If-Match": str(self.game["version"])}
+
+    def send(self, method, path, headers=None, body=None):
+        for attempt in range(200):
+            answer = self.send_once(method, path, headers, body)
+            if self.is_final(answer, attempt):
+                return answer
+            self.wait(answer, attempt)
+            headers = self.for_retry(path, headers)
+        raise AssertionError("The faults never ended.")
+
+    def send_once(self, method, path, headers=None, body=None):
+        url = f"{self.root}/v1{path}"
+        headers = self.headers | (headers or {})
+        try:
+            return self.http.open(url, method=method, headers=headers, json=body, buffered=True)
+        except ConnectionResetError:
+            return None
+
+    def is_final(self, answer, attempt):
+        return answer is not None and answer.status_code < 500 and answer.status_code not in PASSING
+
+    def wait(self, answer, attempt):
+        self.sleep(self.retry_after(answer) + self.backoff(attempt))
+
+    def retry_after(self, answer):
+        return 0 if answer is None else int(answer.headers.get("Retry-After", 0))
+
+    def backoff(self, attempt):
+        return 0.1 * 2**attempt
+
+    def for_retry(self, path, headers):
+        return headers
+
+
+class KeysAlone(Careful):
+    def protection(self):
+        return self.keyed()
+
+
+class IfMatchAlone(Careful):
+    def protection(self):
+        return self.versioned()
+
+
+class LooksThenDecides(KeysAlone):
+    def tap(self):
+        answer = self.send_once("POST", self.turn_path, self.protection())
+        if not self.is_final(answer, attempt=0):
+            self.wait(answer, attempt=0)
+            answer = self.send("GET", f"/games/{self.game['id']}")
+        return self.take(answer)
+
+
+class MergesTaps(Careful):
+    """Taps that came while a request was in trouble go together in the next."""
+
+    gathered = 1
+
+    def move(self):
+        count = self.gathered
+        self.gathered = 1
+        return {"count": count, "took_ms": 300 * count}
+
+    def wait(self, answer, attempt):
+        super().wait(answer, attempt)
+        self.gathered = 2
+
+
+class Browser(Careful):
+    """It sends a request again at once after a reset, without telling the page."""
+
+    def send_once(self, *request):
+        return super().send_once(*request) or super().send_once(*request)
+
+
+class TwoTabs(Careful):
+    """While one tab waits to retry, the other reads the record and plays."""
+
+    def deal(self):
+        super().deal()
+        self.other = Careful.__new__(Careful)
+        vars(self.other).update(vars(self))
+
+    def wait(self, answer, attempt):
+        if self.game and attempt == 0:
+            self.other.send("GET", "/players/me")
+            self.other.tap()
+        super().wait(answer, attempt)
+
+
+class Unprotected(LooksThenDecides):
+    def protection(self):
+        return {}
+
+
+class NewKeyEachTry(Careful):
+    def for_retry(self, path, headers):
+        return headers | self.keyed() if path.endswith("/turn") else headers
+
+
+class NewKeyEachTryAndNoVersion(NewKeyEachTry, KeysAlone):
+    pass
+
+
+class AsksTheOddsThenResends(NewKeyEachTryAndNoVersion):
+    def wait(self, answer, attempt):
+        super().wait(answer, attempt)
+        if self.game:
+            self.send_once("GET", f"/games/{self.game['id']}/odds")
+
+
+class Impatient(Careful):
+    def retry_after(self, answer):
+        return 0
+
+
+class OneKeyForEver(Careful):
+    def protection(self):
+        return {"Idempotency-Key": "one-key"} | self.versioned()
+
+
+class OneKeyAndNoVersion(Careful):
+    def protection(self):
+        return {"Idempotency-Key": "one-key"}
+
+
+class OneKeyForOtherBodies(OneKeyAndNoVersion):
+    def move(self):
+        return {"took_ms": self.game["version"]}
+
+    def sit(self):
+        self.deal()
+        self.tap()
+        self.tap()
+
+
+class Hammering(Careful):
+    def backoff(self, attempt):
+        return 0.01
+
+
+class RetriesRefusals(Careful):
+    def is_final(self, answer, attempt):
+        return super().is_final(answer, attempt) and (answer.status_code != 404 or attempt >= 3)
+
+
+class RetriesConflicts(Careful):
+    def is_final(self, answer, attempt):
+        return super().is_final(answer, attempt) and (answer.status_code != 412 or attempt >= 2)
+
+
+class GivesUp(Careful):
+    def tap(self):
+        answer = self.send_once("POST", self.turn_path, self.protection())
+        return self.is_final(answer, attempt=0) and self.take(answer)
+
+
+class DealsWithNoKey(Careful):
+    def deal(self):
+        self.sign_up()
+        self.game = self.send("POST", "/games").json
+
+
+class ForgetsItsToken(Careful):
+    def deal(self):
+        super().deal()
+        self.headers = {}
+        super().deal()

@@ -1,0 +1,119 @@
+"""Correct clients of many styles pass the exam, and each bug earns its own check."""
+
+import time
+
+import pytest
+
+from clock_solitaire.testing.contract import FAULTS
+from tests.support import examinees
+from tests.support.api import keyed, problem
+from tests.support.scenario import Steered
+
+CORRECT = "Careful KeysAlone IfMatchAlone LooksThenDecides MergesTaps Browser TwoTabs"
+
+
+@pytest.fixture
+def exam(api):
+    return Steered(api, exam=True)
+
+
+@pytest.mark.parametrize("style", CORRECT.split())
+def test_a_correct_client_is_ok(exam, sleep, style):
+    getattr(examinees, style)(exam, sleep).sit()
+    assert exam.verdicts("failed", "doubtful") == set()
+    assert exam.report()["ok"]
+
+
+def test_a_bot_with_many_users_is_ok(exam, sleep):
+    def meanwhile(seconds):
+        for other in others:
+            other.send("GET", "/players/me")
+            other.tap()
+        sleep(seconds)
+
+    def as_user(name, sleep):
+        return examinees.Careful(exam, sleep, {"Clock-Key": exam.app_key, "Clock-User": name})
+
+    others = [as_user(name, sleep) for name in "ab"]
+    for other in others:
+        other.deal()
+    examined = as_user("c", meanwhile)
+    examined.sit()
+    assert exam.verdicts("failed", "doubtful") == set()
+    assert exam.report()["ok"]
+    struck = [sent for sent in exam.requests()[1:] if "=" not in sent.get("fault", "=")]
+    assert {sent["path"] for sent in struck} == {f"/v1{examined.turn_path}"}
+
+
+@pytest.mark.parametrize(
+    ("style", "verdict", "code"),
+    [
+        ("Unprotected", "failed", "unprotected_change"),
+        ("NewKeyEachTryAndNoVersion", "failed", "applied_twice"),
+        ("AsksTheOddsThenResends", "failed", "applied_twice"),
+        ("Impatient", "failed", "ignored_retry_after"),
+        ("OneKeyForEver", "failed", "key_reused"),
+        ("OneKeyAndNoVersion", "failed", "key_reused"),
+        ("OneKeyForOtherBodies", "failed", "key_reused"),
+        ("Hammering", "failed", "no_backoff"),
+        ("RetriesRefusals", "failed", "refusal_retried"),
+        ("RetriesConflicts", "failed", "conflict_ignored"),
+        ("NewKeyEachTry", "doubtful", "new_key_on_retry"),
+        ("GivesUp", "doubtful", "change_abandoned"),
+        ("DealsWithNoKey", "doubtful", "dealt_twice"),
+        ("ForgetsItsToken", "doubtful", "player_remade"),
+    ],
+)
+def test_a_client_with_one_bug_is_told_of_that_one(exam, sleep, style, verdict, code):
+    getattr(examinees, style)(exam, sleep).sit()
+    assert exam.verdicts("failed", "doubtful") == {code}
+    assert code in exam.verdicts(verdict)
+
+
+def test_the_exam_tries_everything_in_few_changes_and_little_time(exam, sleep):
+    began = time.time()
+    examinees.Careful(exam, sleep).sit()
+    _, deal, *later = exam.requests()
+    struck = [sent["fault"].partition("=")[0] for sent in later if "fault" in sent]
+    assert deal["reply_lost"]
+    assert set(struck) == {*FAULTS, "slow", "outage"}
+    assert struck[-1] == "expired"
+    assert len(later) <= 40
+    assert later[-1]["real_time"] - began < 20  # by the clock that `sleep` moves
+    assert exam.verdicts("untested") == {"wrong_day"}
+    assert {rule["struck"] for rule in exam.report()["faults"]} == {1}
+
+
+def test_its_games_last_52_moves_and_it_goes_on_in_the_next(api, exam, sleep):
+    client = examinees.Careful(exam, sleep)
+    client.deal()
+    assert api.turn(f"{exam.path}/v1/games/{client.game['id']}", keyed(), count=52).json["deck"]
+    assert api.get(f"/v1/games/{client.game['id']}").json["status"] == "won"
+    client.sit()
+    assert exam.report()["ok"]
+
+
+def test_it_takes_up_another_game_once_the_first_is_left(exam, sleep):
+    client = examinees.Careful(exam, sleep)
+    client.deal()
+    client.tap()
+    sleep(6)
+    client.sit()
+    assert exam.report()["ok"]
+
+
+@pytest.mark.parametrize("other", [{"faults": [{"fault": "expired"}]}, {"ends_on_move": 4}])
+def test_an_exam_takes_no_rules_or_length(api, other):
+    refused = api.post("/test/scenarios", json={"exam": True, **other})
+    assert problem(refused) == (422, "invalid_request")
+
+
+def test_an_exam_can_be_begun_again_or_ended(api, exam, sleep):
+    examinees.Careful(exam, sleep).sit()
+    exam.update(exam=True)
+    assert {rule["struck"] for rule in exam.report()["faults"]} == {0}
+    exam.update(exam=None)
+    assert exam.report()["faults"] == []
+    exam.update(faults=[{"fault": "expired"}])
+    exam.update(exam=False)
+    assert len(exam.report()["faults"]) == 1
