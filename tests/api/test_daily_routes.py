@@ -18,7 +18,7 @@ NOW = at("2027-01-05T10:00:00Z")  # the first second of the 6th, at UTC+14
 )
 def test_a_date_is_bounded_through_clock_changes(api, date, tz, starts_at, ends_at):
     daily = api.get("/v1/daily", query_string={"date": date, "tz": tz.swapcase()}).json
-    del daily["streak_until"]
+    del daily["streak_until"], daily["now"]
     assert daily == {"date": date, "tz": tz, "starts_at": starts_at, "ends_at": ends_at}
 
 
@@ -54,6 +54,10 @@ def test_today_follows_the_zone(api, query, date):
 def test_both_routes_refuse_alike(api, sent, code):
     assert problem(api.get("/v1/daily", query_string=sent, headers=NOW)) == (422, code)
     assert problem(api.post("/v1/daily/games", json=sent, headers=NOW)) == (422, code)
+
+
+def test_a_daily_tells_the_services_time(api):
+    assert api.get("/v1/daily", headers=NOW).json["now"] == "2027-01-05T10:00:00Z"
 
 
 def test_a_daily_keeps_its_date_past_midnight(api):

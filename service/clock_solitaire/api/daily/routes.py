@@ -33,10 +33,13 @@ class DailySchema(Reply):
     starts_at = always(DateTime, "When the date begins in that zone.")
     ends_at = always(DateTime, "When the next date begins there.")
     streak_until = always(DateTime, "A game of this date that is dealt before then is on time.")
+    now = always(DateTime, "The service's time, for a device whose own clock may be wrong.")
     game_id = sometimes(String, "For a player: their game for the date, if there is one.")
 
 
-def show_daily(date: datetime.date, zone: datetime.tzinfo, game_id: str | None = None) -> Json:
+def show_daily(
+    date: datetime.date, zone: datetime.tzinfo, now: float, game_id: str | None = None
+) -> Json:
     starts_at, ends_at = bounds(date, zone)
     reply = {
         "date": date.isoformat(),
@@ -44,13 +47,14 @@ def show_daily(date: datetime.date, zone: datetime.tzinfo, game_id: str | None =
         "starts_at": show_time(starts_at),
         "ends_at": show_time(ends_at),
         "streak_until": show_time(on_time_until(date)),
+        "now": show_time(now),
     }
     if game_id:
         reply["game_id"] = game_id
     return reply
 
 
-_EXAMPLE = show_daily(examples.DATE, fields.read_zone("Europe/London"))
+_EXAMPLE = show_daily(examples.DATE, fields.read_zone("Europe/London"), examples.NOW)
 
 
 @blueprint.get("")
@@ -68,7 +72,7 @@ def get_daily(date: datetime.date | None = None, tz: datetime.tzinfo = fields.UT
     game_id = as_player(partial(current_service.players.daily_game_id, date=date), otherwise=None)
     if not is_open(date, now):
         raise ProblemError("daily_not_open")
-    return respond(show_daily(date, tz, game_id))
+    return respond(show_daily(date, tz, now, game_id))
 
 
 @blueprint.post("/games")

@@ -1,0 +1,47 @@
+// Scenarios for JavaScript tests. The service must be in test mode.
+
+/**
+ * @typedef {{code: string, detail: string, requests: number[]}} Finding
+ * @typedef {Finding & {verdict: "failed" | "doubtful" | "passed" | "untested"}} Check
+ * @typedef {{ok: boolean, detail?: string, checks: Check[],
+ *   faults: {fault: string, struck: number}[]}} Report
+ * @typedef {Record<string, unknown>} Fields
+ */
+
+/**
+ * Makes a scenario. Give the client its `url`. A mistake in a field rejects, in the service's words.
+ * @param {string} serviceUrl
+ * @param {Fields} [fields]
+ */
+export async function scenario(serviceUrl, fields = {}) {
+  const scenarios = `${serviceUrl.replace(/\/+$/, "")}/test/scenarios`;
+  /** @type {{id: string, url: string, path: string, app_key: string}} */
+  const { id, url, path, app_key } = await send("POST", scenarios, fields);
+  const timeline = `${scenarios}/${id}`;
+  return {
+    url,
+    path,
+    appKey: app_key,
+    timeline,
+    /** @type {(fields: Fields) => Promise<void>} Each replaces the old one, and null clears it. */
+    update: async (fields) => void (await send("PATCH", timeline, fields)),
+    /** @type {() => Promise<Record<string, any>[]>} */
+    requests: async () => (await send("GET", `${timeline}/requests`)).requests,
+    /** @type {() => Promise<Finding[]>} */
+    findings: async () => (await send("GET", `${timeline}/findings`)).findings,
+    /** @type {() => Promise<Report>} */
+    report: () => send("GET", `${timeline}/report`),
+    /** @type {() => Promise<void>} */
+    delete: () => send("DELETE", timeline),
+  };
+}
+
+/** @type {(method: string, url: string, fields?: Fields) => Promise<any>} */
+async function send(method, url, fields) {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(url, { method, headers, body: JSON.stringify(fields) });
+  if (method === "DELETE" && [204, 404].includes(response.status)) return;
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.detail);
+  return answer;
+}

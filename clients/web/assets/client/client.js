@@ -1,0 +1,255 @@
+// The Clock Solitaire client: instant, offline and exactly once.
+
+import { ApiError, newKey } from "../api.js";
+import { hasCode, Link, Listeners } from "./link.js";
+import { Outbox } from "./outbox.js";
+import { Play } from "./play.js";
+import { inZone, mergeSlots, PLAYER, Player } from "./player.js";
+import { keysIn, Shelf } from "./shelf.js";
+import { firstState, merge } from "./state.js";
+
+/**
+ * @import {Daily, Day, Deal, Game, Guard, Player as PlayerRecord, Summary} from "../api.js"
+ * @import {State, Storage} from "./types.js"
+ * @typedef {{url: string, storage?: Storage, fetch?: typeof fetch}} Options
+ */
+
+export { ApiError };
+
+const MOST_KEPT = 20;
+const LOOK_MS = 2000; // for what other tabs have left, where no event tells of it
+const UPCOMING = { upcoming: true };
+
+/** @param {Options} options */
+export async function openClient(options) {
+  const client = new Client(options);
+  await client.opened;
+  return client;
+}
+
+class Client {
+  /** @type {Map<string, {play: Play, outbox: Outbox}>} */
+  #games = new Map();
+  /** @type {Map<string, string>} The key of each deal that has had no final answer. */
+  #dealKeys = new Map();
+  /** @type {Listeners<[]>} */
+  #listeners = new Listeners();
+  #link;
+  #shelf;
+  #player;
+  #timer;
+
+  /** @param {Options} options */
+  constructor({ url, storage, fetch }) {
+    if (typeof url !== "string") throw new TypeError("url must be the service's address.");
+    this.#link = new Link(url, fetch, () => this.#listeners.call());
+    this.url = this.#link.api.url;
+    this.#shelf = new Shelf(
+      storage,
+      this.url,
+      (name, a, b) => (name === PLAYER ? mergeSlots(a, b) : merge(a, b)),
+      (name) => this.#onChange(name),
+    );
+    this.#player = new Player(this.#shelf, this.#link.api);
+    this.#timer = setInterval(this.#look, LOOK_MS);
+    Object(this.#timer).unref?.(); // so that a script in Node can end
+    globalThis.addEventListener?.("storage", this.#look);
+    this.opened = this.#open(storage);
+  }
+
+  /** The secret that stands for the player. */
+  get token() {
+    return this.#player.token;
+  }
+
+  /** @returns {PlayerRecord | undefined} As of the last `refresh`. */
+  get record() {
+    const saved = this.#player.get("record");
+    return saved?.token === this.token ? saved?.player : undefined;
+  }
+
+  /** @returns {Daily | undefined} As of the last `refresh`, so its `ends_at` may have passed. */
+  get today() {
+    return this.#player.get("today")?.daily;
+  }
+
+  get connection() {
+    return this.#link.connection;
+  }
+
+  get storageTrouble() {
+    return this.#shelf.trouble;
+  }
+
+  /** The service's time in ms since 1970, whatever the device's clock says. */
+  now() {
+    return Date.now() + (this.#player.get("today")?.aheadMs ?? 0);
+  }
+
+  /** @type {(listener: () => void) => () => void} Calls it now, and after any change. */
+  subscribe = (listener) => this.#listeners.add(listener);
+
+  /** @param {Deal} [deal] */
+  newGame(deal = {}) {
+    return this.#deal(["game", deal], (guard) => this.#link.api.createGame(deal, UPCOMING, guard));
+  }
+
+  /** @param {Day} [day] */
+  daily(day = {}) {
+    /** @param {string} tz */
+    const dealIn = (tz) =>
+      this.#deal(["daily", day, tz], (guard) =>
+        this.#link.api.createDailyGame({ ...day, tz }, UPCOMING, guard),
+      );
+    return day.tz ? dealIn(day.tz) : inZone(dealIn);
+  }
+
+  /** @type {(id?: string) => Promise<Play | undefined>} */
+  async resume(id) {
+    await this.#shelf.sync();
+    const play = this.saved(id);
+    if (play && !play.gone) {
+      play.refresh();
+      return play;
+    }
+    if (!id) return undefined;
+    try {
+      return await this.#keep(await this.#link.api.getGame(id, UPCOMING), this.token);
+    } catch (error) {
+      if (!hasCode(error, "game_not_found")) throw error;
+    }
+  }
+
+  /** As `resume`, but at once, from this device alone, and even if it is gone. @param {string} [id] */
+  saved(id = undefined) {
+    const isOurs = (/** @type {State} */ state) => this.#player.stateOf(state.owner) !== "left";
+    return this.#games.get(id ?? this.#states().find(isOurs)?.base.game.id ?? "")?.play;
+  }
+
+  /** Fetch `today` and `record`. Out of reach, it leaves them as they were. */
+  async refresh() {
+    const { api } = this.#link;
+    await Promise.allSettled([
+      inZone(api.getDaily).then((daily) => {
+        const aheadMs = Date.parse(daily.now) - Date.now() || 0;
+        return this.#player.set("today", { daily, aheadMs });
+      }),
+      this.#player.ifKnown(async (token) => {
+        const player = await inZone((tz) => api.getPlayer(tz, { token }));
+        return this.#player.set("record", { token, player });
+      }),
+    ]);
+  }
+
+  /** @returns {Promise<Summary[]>} The player's latest games, from every device. */
+  async games() {
+    const listed = await this.#player.ifKnown((token) => this.#link.api.listPlayerGames({ token }));
+    return listed?.games ?? [];
+  }
+
+  /** Rejects with the code `unauthorized` unless it is a player's. @param {string} token */
+  async checkToken(token) {
+    await this.#link.api.listPlayerGames({ token: encodeURIComponent(token) || "?" });
+  }
+
+  /** Become that player, and leave this device's own behind. @param {string} token */
+  async useToken(token) {
+    await this.checkToken(token);
+    await this.#player.switchTo(token);
+  }
+
+  async deletePlayer() {
+    const { token } = this;
+    if (!token) return;
+    await this.#link.api.deletePlayer({ token }).catch((error) => {
+      if (!hasCode(error, "unauthorized")) throw error; // which is how a retry finds it gone
+    });
+    await this.#player.switchTo(undefined);
+    await this.#player.set("record", undefined);
+  }
+
+  /** Rejects with the code `closed` if the client is closed first. */
+  async flush() {
+    await this.#shelf.sync();
+    const outboxes = [...this.#games.values()].map(({ outbox }) => outbox);
+    await Promise.all(outboxes.map((outbox) => outbox.send()));
+    if (outboxes.every((outbox) => outbox.isEmpty) || !this.#link.isClosed) return;
+    throw new ApiError({ status: 499, code: "closed", detail: "Taps are still waiting." });
+  }
+
+  async close() {
+    clearInterval(this.#timer);
+    globalThis.removeEventListener?.("storage", this.#look);
+    this.#link.close();
+    await this.#shelf.sync();
+  }
+
+  #look = () => this.#shelf.sync();
+
+  /** @param {Storage} [storage] */
+  async #open(storage) {
+    await this.#shelf.sync();
+    for (const { base } of this.#states().slice(MOST_KEPT)) {
+      if (!this.#games.get(base.game.id)?.outbox.isEmpty) continue;
+      this.#games.delete(base.game.id);
+      this.#shelf.forget(base.game.id);
+    }
+    const keys = storage ? await keysIn(storage).catch(() => []) : [];
+    if (storage && keys.some((key) => /^clock:(token|game|play:)/.test(key))) {
+      const { takeOver } = await import("./takeover.js");
+      const isFirstOpening = !this.#shelf.values.has(PLAYER);
+      const taking = takeOver(storage, this.#shelf, this.#player, this.#link);
+      if (isFirstOpening) await taking; // after that, what is left is most likely another service's
+    }
+  }
+
+  /** @type {(what: unknown, deal: (guard: Guard) => Promise<Game>) => Promise<Play>} */
+  async #deal(what, deal) {
+    // Asking again after a failure uses the same key, since that deal may have been made.
+    const name = JSON.stringify(what);
+    const key = this.#dealKeys.get(name) ?? newKey();
+    this.#dealKeys.delete(name);
+    try {
+      const { game, token } = await this.#player.asPlayer(async (token) => {
+        return { game: await deal({ key, token }), token };
+      });
+      return await this.#keep(game, token, this.#nextPlayedAt());
+    } catch (error) {
+      if (error instanceof ApiError && error.passing) this.#dealKeys.set(name, key);
+      throw error;
+    }
+  }
+
+  /** @type {(game: Game, owner?: string, playedAt?: number) => Promise<Play>} */
+  async #keep(game, owner, playedAt = 0) {
+    await this.#shelf.sync();
+    const known = this.#games.get(game.id)?.outbox;
+    await this.#shelf.put(game.id, { ...(known?.state ?? firstState(game, owner)), playedAt });
+    await known?.hear(game);
+    return /** @type {Play} */ (this.saved(game.id));
+  }
+
+  /** @param {string} [name] */
+  #onChange(name) {
+    if (name && name !== PLAYER) {
+      if (!this.#games.has(name)) {
+        const outbox = new Outbox(name, this.#shelf, this.#link);
+        const play = new Play(outbox, this.#link.api, () => this.#nextPlayedAt());
+        this.#games.set(name, { play, outbox });
+      }
+      this.#games.get(name)?.play.update();
+      this.#games.get(name)?.outbox.send();
+    }
+    this.#listeners.call();
+  }
+
+  /** @returns {State[]} The one last played is first. */
+  #states() {
+    const states = [...this.#games.values()].map(({ outbox }) => outbox.state);
+    return states.sort((a, b) => b.playedAt - a.playedAt);
+  }
+
+  #nextPlayedAt() {
+    return Math.max(Date.now(), (this.#states()[0]?.playedAt ?? 0) + 1);
+  }
+}

@@ -1,0 +1,161 @@
+// Sends one game's waiting taps, whichever tab made them. Tabs may race to do so: If-Match lets
+// only one request through, and sending the others again shows which it was.
+
+import { ApiError, backoffMs, newKey } from "../api.js";
+import { confirmed, gone, isFor, legsOf, nextRequest, rebased } from "./state.js";
+
+/**
+ * @import {Game} from "../api.js"
+ * @import {Link} from "./link.js"
+ * @import {Shelf} from "./shelf.js"
+ * @import {Hold, Request, State} from "./types.js"
+ */
+
+const HOLD_MS = 1000;
+/** The longest that a tab's write is taken to need to reach the other tabs. */
+const LAG_MS = 500;
+const MISMATCHED = ["game_over", "nothing_to_undo", "idempotency_key_reused"];
+
+export class Outbox {
+  /** @type {Set<string>} The keys of requests that can never be applied. */
+  #refused = new Set();
+  /** @type {{game: Game, refusing?: Request} | undefined} A copy of the game that is not yet taken in. */
+  #news;
+  /** @type {Promise<void> | undefined} */
+  #sending;
+  #failures = 0;
+  #lastHoldServed = 0;
+  #id;
+  #shelf;
+  #link;
+
+  /** @param {string} id @param {Shelf} shelf @param {Link} link */
+  constructor(id, shelf, link) {
+    this.#id = id;
+    this.#shelf = shelf;
+    this.#link = link;
+  }
+
+  /** @returns {State} */
+  get state() {
+    return this.#shelf.values.get(this.#id);
+  }
+
+  get isEmpty() {
+    const { base, requests } = this.state;
+    return base.gone || (requests.length === 0 && legsOf(this.state).length === 0);
+  }
+
+  /** @param {Partial<State>} change */
+  save(change) {
+    return this.#shelf.put(this.#id, { ...this.state, ...change });
+  }
+
+  /** Asks the other tabs to leave the sending to this one. @returns {{n: number, hold: Hold}} */
+  claim(ms = HOLD_MS) {
+    const n = this.state.n + 1;
+    return { n, hold: { tab: this.#shelf.tab, n, at: Date.now(), ms } };
+  }
+
+  /** How much longer another tab has asked to be left alone. */
+  get heldMs() {
+    const { hold } = this.state;
+    if (!hold || hold.tab === this.#shelf.tab || hold.n <= this.#lastHoldServed) return 0;
+    return Math.max(0, Math.min(hold.at + hold.ms - Date.now(), hold.ms));
+  }
+
+  /** Resolves once nothing is waiting, or the client is closed. */
+  send() {
+    if (this.#hasWork) this.#sending ??= this.#drain();
+    return this.#sending;
+  }
+
+  /** @param {Game} game The service's copy, which may have another device's moves. */
+  async hear(game) {
+    const { base } = this.state;
+    if (base.gone) {
+      await this.save({ base: { ...rebased(this.state, game), epoch: base.epoch + 1 } });
+    } else if (game.version > base.game.version) {
+      await this.#link.api.sleep(LAG_MS); // in case the moves were another tab's
+      this.#news ??= { game };
+      const sent = this.send();
+      if (this.isEmpty) await sent;
+    }
+  }
+
+  /** Only the service's own word that a game has gone drops its taps. @param {unknown} error */
+  async noteIfGone(error) {
+    const isGone = error instanceof ApiError && error.code === "game_not_found";
+    if (isGone && !this.state.base.gone) await this.save({ base: gone(this.state) });
+    return isGone;
+  }
+
+  get #hasWork() {
+    return !this.#link.isClosed && Boolean(this.#news || !this.isEmpty);
+  }
+
+  async #drain() {
+    await this.#shelf.sync();
+    while (this.#hasWork) {
+      await this.#takeAStep();
+      await this.#shelf.sync();
+    }
+    this.#sending = undefined;
+  }
+
+  async #takeAStep() {
+    const unsettled = this.state.requests.find(({ key }) => !this.#refused.has(key));
+    if (this.#news && !unsettled) return this.#takeIn(this.#news);
+    const heldMs = this.heldMs;
+    if (heldMs > 0) {
+      this.#lastHoldServed = this.state.hold?.n ?? 0; // so that a clock that stands still cannot stop it
+      return this.#link.api.sleep(heldMs);
+    }
+    const request = unsettled ?? nextRequest(this.state, newKey());
+    await this.save({ requests: [request], ...this.claim() });
+    if (!isFor(request, this.state.base)) return;
+    await this.#deliver(request).catch((error) => this.#rest(error));
+  }
+
+  /** @param {{game: Game, refusing?: Request}} news */
+  async #takeIn({ game, refusing }) {
+    const { base } = this.state;
+    this.#news = undefined;
+    if (base.gone) return;
+    if (game.version > base.game.version) {
+      await this.save({ base: rebased(this.state, game) });
+    } else if (refusing && isFor(refusing, base)) {
+      await this.save({ base: { ...rebased(this.state, game), epoch: base.epoch + 1 } });
+    }
+  }
+
+  /** @param {Request} request */
+  async #deliver(request) {
+    const { api } = this.#link;
+    const { verb, body, key, version } = request;
+    try {
+      const game = await api[verb](this.#id, body, { key, version, attempts: 1 });
+      if (game.id !== this.#id) throw new Error("The answer is for another game.");
+      const { base } = this.state;
+      if (isFor(request, base)) await this.save({ base: confirmed(base, request, game) });
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      const game = MISMATCHED.includes(error.code) ? await api.getGame(this.#id) : error.game;
+      if (game?.id !== this.#id) throw error;
+      this.#refused.add(key);
+      await api.sleep(LAG_MS); // in case another tab's request went through
+      this.#news = { game, refusing: request };
+    }
+    this.#failures = 0;
+  }
+
+  /** @param {unknown} error */
+  async #rest(error) {
+    if (this.#link.isClosed || (await this.noteIfGone(error))) return;
+    this.#link.noteFailure(error);
+    const askedMs = error instanceof ApiError ? error.retryAfterSeconds * 1000 : 0;
+    if (askedMs) await this.save(this.claim(askedMs + HOLD_MS));
+    this.#failures++;
+    await this.#link.api.sleep(askedMs + backoffMs(this.#failures));
+  }
+}

@@ -1,0 +1,49 @@
+// The client sits the exam of the real service at SERVICE_URL.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout as wait } from "node:timers/promises";
+import { scenario } from "../../clients/javascript/testing.js";
+import { openClient } from "../../clients/web/assets/client/client.js";
+
+process.env.TZ = "Asia/Tokyo";
+
+function sharedStorage() {
+  const items = new Map();
+  return {
+    getAllKeys: () => [...items.keys()],
+    getItem: (key) => items.get(key),
+    setItem: (key, value) => items.set(key, value),
+    removeItem: (key) => items.delete(key),
+  };
+}
+
+for (const tabs of [1, 2]) {
+  test(`nothing is doubtful with ${tabs} tab(s)`, async () => {
+    const fields = { exam: true, now: "2027-01-05T20:00:00Z", tz: process.env.TZ };
+    const exam = await scenario(process.env.SERVICE_URL, fields);
+    const storage = sharedStorage();
+    const clients = [];
+    const plays = [];
+    while (clients.length < tabs) {
+      const client = await openClient({ url: exam.url, storage });
+      clients.push(client);
+      plays.push((await client.resume()) ?? (await client.daily()));
+    }
+    for (let round = 0; round < 40 && !plays[0].gone; round++) {
+      for (const play of plays) {
+        if (round % 2) play.undo();
+        else play.turn();
+        await wait(20);
+      }
+      await Promise.all(clients.map((client) => client.flush()));
+    }
+    await Promise.all(clients.map((client) => client.close()));
+    const report = await exam.report();
+    assert.deepEqual(
+      report.checks.filter((check) => check.verdict !== "passed"),
+      [],
+    );
+    assert.equal(report.ok, true);
+  });
+}

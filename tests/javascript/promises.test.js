@@ -1,0 +1,321 @@
+// The client's promises, one occasion at a time, in the simulated world.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { openClient } from "../../clients/web/assets/client/client.js";
+import "../../clients/web/assets/client/takeover.js"; // now, since loading it takes real time
+import { Model } from "./model.js";
+import { DEALS, Device, SERVICE, WINNABLE, World } from "./world.js";
+
+async function begin() {
+  const world = new World(1);
+  const device = new Device(world);
+  const { client } = await world.run(device.open());
+  const play = await world.run(client.newGame());
+  return { world, device, client, play, served: world.model.games.get(play.game.id) };
+}
+
+test("a game is a new object after each change, and the same one otherwise", async () => {
+  const { world, client, play } = await begin();
+  const seen = [];
+  const stop = play.subscribe((game) => seen.push(game));
+  play.turn();
+  await world.run(client.flush());
+  await world.run(play.refresh());
+  assert.deepEqual(
+    seen.map((game) => [game.move_count, game.waiting]),
+    [
+      [0, 0],
+      [1, 1],
+      [1, 0],
+    ],
+  );
+  assert.equal(play.game, seen.at(-1));
+  stop();
+  play.turn();
+  assert.equal(seen.length, 3);
+});
+
+test("a listener that throws costs no tap", async (context) => {
+  const { world, client, play, served } = await begin();
+  context.mock.method(console, "error", () => {});
+  play.subscribe((game) => assert.equal(game.move_count, 0));
+  play.turn();
+  await world.run(client.flush());
+  assert.equal(served.position, 1);
+});
+
+test("a guess that is no pile is refused, and makes no tap", async () => {
+  const { play } = await begin();
+  for (const guess of [14, -1, 1.5, "3"]) await assert.rejects(play.turn({ guess }), RangeError);
+  assert.equal(play.game.move_count, 0);
+});
+
+test("the time between taps is sent, up to a minute for each", async () => {
+  const { world, client, play, served } = await begin();
+  for (const pause of [5000, 1500, 90_000]) {
+    await world.pass(pause);
+    play.turn();
+  }
+  await world.run(client.flush());
+  assert.equal(served.elapsed, 61_500);
+});
+
+test("a whole game that was played offline is one request", async () => {
+  const { world, client, play, served } = await begin();
+  for (let move = 0; move < 60; move++) play.turn();
+  assert.equal(play.game.status, "won");
+  await world.run(client.flush());
+  assert.equal(served.version, 1);
+});
+
+test("the one last played is resumed, with no network", async () => {
+  const { world, device, client, play } = await begin();
+  await world.run(client.newGame());
+  await world.run(play.turn());
+  world.isOffline = true;
+  const again = await world.run(device.open());
+  assert.equal((await world.run(again.client.resume())).game.id, play.game.id);
+});
+
+test("only the latest 20 games are kept, besides those with waiting taps", async () => {
+  const { world, device, client, play } = await begin();
+  const { fetch } = world;
+  world.fetch = (url, request) =>
+    url.endsWith("/turn") ? Promise.reject(new TypeError()) : fetch.call(world, url, request);
+  play.turn();
+  const later = [];
+  for (let count = 0; count < 21; count++) later.push(await world.run(client.newGame()));
+  const again = await world.run(device.open());
+  await world.pass(100);
+  assert.equal(again.client.saved(later[0].game.id), undefined);
+  assert.equal(again.client.saved(play.game.id).game.waiting, 1);
+  assert.equal([...device.stored.keys()].filter((key) => key.includes(" game")).length, 21);
+});
+
+test("a live tab sends what a closed one left, unasked", async () => {
+  const { world, device, client, play, served } = await begin();
+  await world.run(device.open());
+  world.isOffline = true;
+  play.turn();
+  await world.run(client.close());
+  world.isOffline = false;
+  await world.pass(5000);
+  assert.equal(served.position, 1);
+});
+
+test("close leaves no timer, and fails a flush that cannot finish", async () => {
+  const { world, client, play } = await begin();
+  world.isOffline = true;
+  play.turn();
+  const flushing = assert.rejects(client.flush(), { code: "closed" });
+  await world.pass(5000);
+  await client.close();
+  await flushing;
+  await world.pass(100); // the network's own
+  assert.equal(world.timers.size, 0);
+});
+
+test("a lost connection is told, and so is its return", async () => {
+  const { world, client, play } = await begin();
+  const told = new Set();
+  client.subscribe(() => told.add(client.connection));
+  world.isOffline = true;
+  play.turn();
+  await world.pass(2000);
+  world.isOffline = false;
+  await world.run(client.flush());
+  assert.deepEqual([...told], ["ok", "lost"]);
+  assert.equal(client.connection, "ok");
+});
+
+test("a deal that is asked for again after a failure has the same key", async () => {
+  const { world, client } = await begin();
+  world.requests = [];
+  world.isOffline = true;
+  await assert.rejects(world.run(client.newGame()), { code: "no_answer" });
+  world.isOffline = false;
+  await world.run(client.newGame());
+  assert.equal(new Set(world.requests.map((sent) => sent.headers["Idempotency-Key"])).size, 1);
+});
+
+test("a tap whose reply was lost is not applied again once its receipt has expired", async () => {
+  const { world, device, play, served } = await begin();
+  const { fetch } = world;
+  world.fetch = (...request) => fetch.apply(world, request).then(() => new Promise(() => {}));
+  play.turn();
+  await world.pass(500);
+  device.tabs[0].isDead = true;
+  world.fetch = fetch;
+  world.model.forgetReceipts();
+  const again = await world.run(device.open());
+  await world.run(again.client.flush());
+  assert.equal(served.position, 1);
+  assert.equal(served.version, 1);
+});
+
+test("a service that is restored to an earlier version is brought up to date", async () => {
+  const { world, client, play, served } = await begin();
+  const backup = { ...served };
+  for (let move = 0; move < 3; move++) await world.run(play.turn().then(() => client.flush()));
+  Object.assign(served, backup);
+  play.turn();
+  await world.run(client.flush());
+  assert.equal(served.position, 4);
+});
+
+test("a game that has gone is not resumed, until the service has it again", async () => {
+  const { world, client, play, served } = await begin();
+  world.model.games.clear();
+  play.turn();
+  await world.run(client.flush());
+  assert.equal(play.gone, true);
+  assert.equal(await play.turn(), false);
+  assert.equal(await world.run(client.resume()), undefined);
+  assert.equal(await world.run(client.resume(served.id)), undefined);
+  world.model.games.set(served.id, served);
+  assert.equal((await world.run(client.resume(served.id))).gone, false);
+});
+
+test("each address has its own token and games", async () => {
+  const { world, device, client, play } = await begin();
+  const other = await world.run(device.open(`${SERVICE}/test/scenarios/a/app`));
+  assert.equal(await world.run(other.client.resume()), undefined);
+  await world.run(other.client.newGame());
+  assert.notEqual(other.client.token, client.token);
+  const again = await world.run(device.open(`${SERVICE}/`));
+  assert.equal(again.client.token, client.token);
+  assert.equal(again.client.saved().game.id, play.game.id);
+});
+
+for (const keepsTheNew of [false, true]) {
+  test(`a token works again once it is restored (new one kept: ${keepsTheNew})`, async () => {
+    const { world, device, client } = await begin();
+    const { token } = client;
+    world.model.tokens.clear();
+    await world.run(client.newGame());
+    assert.notEqual(client.token, token);
+    if (!keepsTheNew) world.model.tokens.clear();
+    world.model.tokens.add(token);
+    const later = keepsTheNew ? (await world.run(device.open())).client : client;
+    assert.equal((await world.run(later.newGame())).owner, token);
+    assert.equal(later.token, token);
+  });
+}
+
+test("two deals at once make one player", async () => {
+  const world = new World(1);
+  const { client } = await world.run(new Device(world).open());
+  await world.run(Promise.all([client.newGame(), client.newGame()]));
+  assert.equal(world.model.tokens.size, 1);
+});
+
+test("full storage is told, stops no play, and is written once there is room", async () => {
+  const { world, device, client, play, served } = await begin();
+  device.isFull = true;
+  assert.equal(await world.run(play.turn()), false);
+  await world.run(client.flush());
+  assert.equal(served.position, 1);
+  assert.equal(client.storageTrouble, "unsaved");
+  device.isFull = false;
+  await world.pass(2500);
+  assert.equal(client.storageTrouble, undefined);
+  assert.equal((await world.run(device.open())).client.saved().game.move_count, 1);
+});
+
+test("blocked storage is told, and stops no play", async () => {
+  const world = new World(1);
+  const storage = new Proxy({}, { get: () => assert.fail("SecurityError") });
+  const client = await openClient({ url: SERVICE, storage, fetch: world.fetch.bind(world) });
+  const play = await world.run(client.newGame());
+  play.turn();
+  await world.run(client.flush());
+  assert.equal(play.game.version, 1);
+  assert.equal(client.storageTrouble, "unsaved");
+});
+
+for (const damage of [
+  (text) => text.slice(0, -9),
+  () => "{}",
+  (text) => text.replace(":0", ":7"),
+]) {
+  test(`damaged storage is told, and spares the rest: ${damage}`, async () => {
+    const { world, device, client } = await begin();
+    await world.run(client.close());
+    const key = [...device.stored.keys()].find((each) => each.includes(" game"));
+    device.stored.set(key, damage(device.stored.get(key)));
+    const again = (await world.run(device.open())).client;
+    assert.equal(again.storageTrouble, "damaged");
+    assert.equal(again.saved(), undefined);
+    assert.equal(again.token, client.token);
+  });
+}
+
+test("Web Storage serves, with key and length", async () => {
+  const { world, device, client } = await begin();
+  const { stored } = device;
+  const storage = {
+    length: stored.size,
+    key: (index) => [...stored.keys()][index],
+    getItem: (key) => stored.get(key),
+  };
+  assert.equal((await world.run(openClient({ url: SERVICE, storage }))).token, client.token);
+});
+
+/** A device with the sample that the page saved, whose first request had reached the service. */
+function upgraded(format) {
+  const world = new World(1, DEALS[0].turned.split(" "));
+  const { token } = world.model.answer("POST", "/v1/players").body;
+  const { id } = world.model.answer("POST", "/v1/games").body;
+  const file = new URL(`../clients/formats/format-${format}.json`, import.meta.url);
+  const text = readFileSync(file, "utf8").replaceAll("TOKEN", token).replaceAll("GAME", id);
+  const saved = JSON.parse(text);
+  const device = new Device(world);
+  device.stored = new Map(Object.entries({ ...saved.sessionStorage, ...saved.localStorage }));
+  const [first] = JSON.parse([...device.stored.values()].find((v) => v.includes("steps"))).steps;
+  const path = `/v1/games/${id}/turn`;
+  world.model.answer("POST", path, { "Idempotency-Key": "earlier" }, '{"count":1,"took_ms":0}');
+  const body = JSON.stringify(first.body ?? { count: 1, guess: 4 });
+  world.model.answer("POST", path, { "Idempotency-Key": first.key }, body);
+  return { world, device, token, served: world.model.games.get(id) };
+}
+
+const oldNames = (device) => [...device.stored.keys()].filter((key) => key.startsWith("clock:"));
+
+for (const format of [1, 2]) {
+  test(`format ${format} is taken over whole, even if the service is out of reach`, async () => {
+    const { world, device, token, served } = upgraded(format);
+    world.isOffline = true;
+    const { client } = await world.run(device.open());
+    assert.equal(client.token, token);
+    assert.equal(client.saved()?.game.move_count, format === 2 ? 5 : undefined);
+    world.isOffline = false;
+    await world.pass(10_000);
+    assert.equal(served.position, 5);
+    assert.equal(served.version, 4);
+    assert.deepEqual(client.saved().game.guesses, { made: 1, correct: 1 });
+    assert.ok(oldNames(device).every((name) => /best|classic|guessing/.test(name)));
+  });
+
+  test(`format ${format} is left for the address that it belongs to`, async () => {
+    const { world, device, served } = upgraded(format);
+    const before = oldNames(device);
+    const { model } = world;
+    world.model = new Model(WINNABLE);
+    const { client } = await world.run(device.open("http://service.test/other"));
+    assert.equal(client.token, undefined);
+    assert.equal(client.saved(), undefined);
+    assert.deepEqual(oldNames(device), before);
+    await world.run(client.close());
+    world.model = model;
+    await world.run((await world.run(device.open())).client.flush());
+    assert.equal(served.position, 5);
+  });
+}
+
+test("format 2's times are sent to the millisecond", async () => {
+  const { world, device, served } = upgraded(2);
+  await world.run((await world.run(device.open())).client.flush());
+  assert.equal(served.elapsed, 631 + 199 + 46);
+});

@@ -1,0 +1,117 @@
+// The client, and the simulation's model, against the real service at SERVICE_URL.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { scenario } from "../../clients/javascript/testing.js";
+import { openClient } from "../../clients/web/assets/client/client.js";
+import { Model } from "./model.js";
+import { DEALS, seeded } from "./world.js";
+
+const url = process.env.SERVICE_URL;
+delete globalThis.crypto;
+delete AbortSignal.timeout;
+
+async function real(method, path, headers, body) {
+  const response = await fetch(`${url}/v1${path}`, { method, headers, body });
+  return { status: response.status, body: await response.json() };
+}
+
+/** Less what the model does not have, or the client cannot know until it is told. */
+function comparable({ created_at, updated_at, expires_at, deck, seed, id, mode, ...game }) {
+  return game;
+}
+
+for (const deal of [DEALS[4], DEALS[6]]) {
+  test(`the model answers as the service does, in a game that is ${deal.status}`, async () => {
+    const random = seeded(7);
+    const below = (limit) => Math.floor(random() * limit);
+    const model = new Model(deal.turned.split(" "));
+    const json = { "Content-Type": "application/json" };
+    const deck = JSON.stringify({ deck: deal.deck.split(" ") });
+    const { id } = (await real("POST", "/games", json, deck)).body;
+    const game = model.games.get(model.answer("POST", "/v1/games").body.id);
+    const sent = [];
+    const met = new Set();
+    for (let count = 0; count < 250; count++) {
+      const moves = 1 + below(12);
+      const isTurn = below(2) === 0;
+      const guess_each = isTurn ? Array.from({ length: moves }, () => below(14)) : undefined;
+      const key = below(10) ? count : count - 1;
+      const version = game.version - (below(6) || !game.version ? 0 : 1);
+      sent.push([
+        isTurn ? "turn" : "undo",
+        { ...json, "Idempotency-Key": `${key}`, "If-Match": `"${version}"` },
+        JSON.stringify({ count: moves, took_ms: below(200_000), guess_each }),
+      ]);
+      const [verb, ...request] = sent.at(below(5) || count === 0 ? -1 : -2);
+      const expected = await real("POST", `/games/${id}/${verb}`, ...request);
+      const { status, body } = model.answer("POST", `/v1/games/${game.id}/${verb}`, ...request);
+      assert.equal(status, expected.status);
+      assert.equal(body.code, expected.body.code);
+      if (status === 200) assert.deepEqual(comparable(body), comparable(expected.body));
+      if (status === 412) assert.deepEqual(comparable(body.game), comparable(expected.body.game));
+      met.add(status);
+    }
+    const whole = await real("GET", `/games/${id}?upcoming=true`);
+    assert.deepEqual(comparable(model.show(game, true)), comparable(whole.body));
+    assert.deepEqual([...met].sort(), [200, 409, 412, 422]);
+  });
+}
+
+for (const mode of ["random", "winnable"]) {
+  test(`a ${mode} game and its odds show at once as the service will show them`, async () => {
+    const client = await openClient({ url });
+    const play = await client.newGame({ mode, seed: "clock" });
+    const path = `/games/${play.game.id}`;
+    for (let tap = 1; play.game.status === "playing"; tap++) {
+      if (tap % 6 === 0) play.undo();
+      else play.turn({ guess: tap % 14 });
+      const { game, odds } = play;
+      await client.flush();
+      const { body } = await real("GET", path);
+      const expected = { ...comparable(body), version: body.version - 1, waiting: 1 };
+      assert.deepEqual(comparable(game), expected);
+      assert.deepEqual(play.game, { ...body, waiting: 0 });
+      if (odds) assert.deepEqual(odds, (await real("GET", `${path}/odds`)).body);
+    }
+    await client.close();
+  });
+}
+
+test("a record is carried to another device, and deleted", async () => {
+  const past = await scenario(url, { now: "2021-03-04T12:00:00Z", player: { streak: 3 } });
+  const phone = await openClient({ url: past.url });
+  const daily = await phone.daily({ tz: "UTC" });
+  daily.turn();
+  assert.match((await daily.share()).text, /daily 2021-03-04\n1 of 52/);
+
+  const laptop = await openClient({ url: past.url });
+  await laptop.newGame();
+  await assert.rejects(laptop.useToken("mistyped ♠"), { code: "unauthorized" });
+  await laptop.useToken(phone.token);
+  assert.equal(await laptop.resume(), undefined);
+  const [listed] = await laptop.games();
+  assert.equal((await laptop.resume(listed.id)).game.move_count, 1);
+  await laptop.refresh();
+  assert.equal(laptop.record.daily.best_streak, 3);
+  assert.equal(new Date(laptop.now()).getUTCFullYear(), 2021);
+
+  await laptop.deletePlayer();
+  await phone.refresh();
+  assert.equal(laptop.token, undefined);
+  assert.equal(phone.token, undefined);
+  await Promise.all([phone.close(), laptop.close(), past.delete()]);
+});
+
+test("a zone that the service does not know is sent as its offset", async (context) => {
+  context.mock.method(Intl.DateTimeFormat.prototype, "resolvedOptions", () => ({
+    timeZone: "Mars/Olympus",
+  }));
+  const client = await openClient({ url });
+  assert.equal((await client.daily()).game.mode, "daily");
+  await client.close();
+});
+
+test("a mistake in a scenario is put in the service's words", async () => {
+  await assert.rejects(scenario(url, { faults: [{ fault: "boom" }] }), /drop-reply/);
+});

@@ -1,0 +1,187 @@
+// A seeded world for clients to live in: time, storage that lags, and a network that fails.
+
+import { readFileSync } from "node:fs";
+import { setImmediate as settled } from "node:timers/promises";
+import { openClient } from "../../clients/web/assets/client/client.js";
+import { Model } from "./model.js";
+
+export const DEALS = JSON.parse(readFileSync(new URL("../../openapi/deals.json", import.meta.url)));
+export const WINNABLE = DEALS[4].turned.split(" ");
+export const SERVICE = "http://service.test";
+const FAULTS = ["refused", "busy", "gateway", "portal", "dropped", "cut", "empty", "hung", "late"];
+const never = new Promise(() => {});
+
+export function seeded(seed) {
+  let state = seed;
+  return () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+}
+
+/** Making one takes over this process's timers, clock and chance, and removes what engines lack. */
+export class World {
+  now = 1_800_000_000_000;
+  timers = new Set();
+  faultRate = 0;
+  isOffline = false;
+  requests = [];
+
+  constructor(seed, turned = WINNABLE) {
+    this.random = seeded(seed);
+    this.model = new Model(turned);
+    Math.random = this.random;
+    Date.now = () => this.now;
+    globalThis.setTimeout = (act, ms) => this.#schedule({ act, at: this.now + ms });
+    globalThis.setInterval = (act, every) => this.#schedule({ act, every, at: this.now + every });
+    globalThis.clearTimeout = (timer) => this.timers.delete(timer);
+    globalThis.clearInterval = globalThis.clearTimeout;
+    const lacking = "crypto structuredClone AbortSignal AbortController Headers URLSearchParams";
+    for (const name of lacking.split(" ")) delete globalThis[name];
+  }
+
+  below(limit) {
+    return Math.floor(this.random() * limit);
+  }
+
+  pick(items) {
+    return items[this.below(items.length)];
+  }
+
+  wait(ms) {
+    return new Promise((wake) => setTimeout(wake, ms));
+  }
+
+  /** Let time pass until the promise settles. */
+  async run(promise, patienceMs = 600_000) {
+    let isPending = true;
+    const result = promise.finally(() => {
+      isPending = false;
+    });
+    result.catch(() => {});
+    const giveUp = this.now + patienceMs;
+    await settled();
+    while (isPending) {
+      let next;
+      for (const timer of this.timers) if (!next || timer.at < next.at) next = timer;
+      if (!next || next.at > giveUp) throw new Error("It never finished.");
+      this.now = Math.max(this.now, Math.ceil(next.at));
+      if (next.every) next.at += next.every;
+      else this.timers.delete(next);
+      next.act();
+      await settled();
+    }
+    return result;
+  }
+
+  pass(ms) {
+    return this.run(this.wait(ms), ms + 1);
+  }
+
+  async fetch(url, { method, headers, body }) {
+    const fault = this.random() < this.faultRate ? this.pick(FAULTS) : undefined;
+    await this.wait(this.below(fault === "late" ? 15_000 : 60));
+    this.requests.push({ method, url, headers, body });
+    if (this.isOffline || fault === "refused") throw new TypeError("Failed to fetch");
+    if (fault === "busy") return response(503, '{"code": "store_unavailable"}', "1");
+    if (fault === "gateway") return response(this.pick([401, 404, 412, 502]), "<html>");
+    if (fault === "portal")
+      return response(200, this.pick(["<html>", "{}", '{"id": "a"}', "null"]));
+    const answer = this.model.answer(method, url, headers, body);
+    const text = JSON.stringify(answer.body);
+    await this.wait(this.below(60));
+    if (fault === "dropped") throw new TypeError("Failed to fetch");
+    if (fault === "hung") return never;
+    if (fault === "cut") return response(answer.status, text.slice(0, text.length / 2));
+    return response(answer.status, fault === "empty" ? "" : text);
+  }
+
+  #schedule(timer) {
+    this.timers.add(timer);
+    return timer;
+  }
+}
+
+function response(status, text, retryAfter = null) {
+  const json = async () => JSON.parse(text);
+  return { status, ok: status < 300, headers: { get: () => retryAfter }, json };
+}
+
+/** Its tabs share a storage, which is slow to answer, or else slow to show one tab another's write. */
+export class Device {
+  stored = new Map();
+  tabs = [];
+
+  constructor(world, { slowMs = 0, lagMs = 0 } = {}) {
+    Object.assign(this, { world, slowMs, lagMs });
+  }
+
+  async open(url = SERVICE) {
+    const tab = new Tab(this);
+    this.tabs.push(tab);
+    const fetch = (...request) => tab.unlessDead(() => this.world.fetch(...request));
+    tab.client = await openClient({ url, storage: tab.storage, fetch });
+    return tab;
+  }
+}
+
+class Tab {
+  isDead = false;
+  /** Each read, write and request is a step. */
+  stepsToLive = Infinity;
+  #inbox = [];
+
+  constructor(device) {
+    this.device = device;
+    this.seen = new Map(device.stored);
+    const step = (act) => this.unlessDead(act, device.slowMs);
+    this.storage = {
+      getAllKeys: () => step(() => [...this.#caughtUp().keys()]),
+      getItem: (key) => step(() => this.#caughtUp().get(key) ?? null),
+      setItem: (key, value) => step(() => this.#write(key, value)),
+      removeItem: (key) => step(() => this.#write(key, undefined)),
+    };
+  }
+
+  async unlessDead(act, slowMs = 0) {
+    const { world } = this.device;
+    if (slowMs) await world.wait(world.below(slowMs));
+    this.#age();
+    if (this.isDead) return never;
+    try {
+      return await act();
+    } finally {
+      this.#age();
+      if (this.isDead) await never;
+    }
+  }
+
+  #age() {
+    this.stepsToLive--;
+    if (this.stepsToLive < 0) this.isDead = true;
+  }
+
+  #write(key, value) {
+    const { world, lagMs, stored, tabs } = this.device;
+    if (this.device.isFull && value) throw new Error("QuotaExceededError");
+    for (const map of [stored, this.seen]) change(map, key, value);
+    for (const tab of tabs) {
+      if (tab !== this) tab.#inbox.push({ key, value, at: world.now + world.below(lagMs) });
+    }
+  }
+
+  #caughtUp() {
+    while (this.#inbox[0]?.at <= this.device.world.now) {
+      const { key, value } = this.#inbox.shift();
+      change(this.seen, key, value);
+    }
+    return this.seen;
+  }
+}
+
+function change(map, key, value) {
+  if (value === undefined) map.delete(key);
+  else map.set(key, value);
+}
