@@ -59,6 +59,12 @@ def test_todays_daily_must_be_the_devices(api, method, path, body, verdict):
     assert "wrong_day" in scenario.verdicts(verdict)
 
 
+def test_a_daily_whose_reply_was_lost_is_judged_too(api):
+    scenario = Steered(api, faults=[{"fault": "lost-reply"}], **TOKYO)
+    scenario.post("/v1/daily/games")
+    assert scenario.findings() == {"wrong_day": [1]}
+
+
 def test_a_replay_or_a_resumed_game_may_be_yesterdays(api):
     scenario = Steered(api, **TOKYO)
     player = user()

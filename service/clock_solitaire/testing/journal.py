@@ -79,7 +79,7 @@ def handled(response: Response, fault: str | None) -> Json:
     return entry
 
 
-def received(response: Response, fault: str | None, entry: Json, device_tz: str | None) -> Json:
+def received(response: Response, fault: str | None) -> Json:
     """What reached the client."""
     if faults.resets(fault):
         return {}
@@ -94,10 +94,22 @@ def received(response: Response, fault: str | None, entry: Json, device_tz: str 
         facts["games_shown"] = _games_shown(answer)
     if "token" in answer:
         facts["player_made"] = secrets.label("player", answer["token"])
-    if device_tz and "date" in answer and _asks_for_todays_daily(entry):
-        facts["daily_date"] = answer["date"]
-        facts["device_date"] = today(current_service.clock(), read_zone(device_tz)).isoformat()
     return {name: value for name, value in facts.items() if value}
+
+
+def dates(response: Response, operation: str, device_tz: str) -> Json:
+    """If today's daily was asked for: the date that the service chose, and the device's."""
+    date = None
+    outcome = request.outcome
+    if operation == "getDaily" and "date" not in request.args and response.status_code == 200:
+        date = response.get_json()["date"]
+    # A replay has the date on which it was first asked for, and that request has been judged.
+    elif operation == "createDailyGame" and outcome and not outcome.replayed:
+        date = None if has_value(request.fields.get("date")) else str(outcome.game.date)
+    if date is None:
+        return {}
+    device_date = today(current_service.clock(), read_zone(device_tz))
+    return {"daily_date": date, "device_date": device_date.isoformat()}
 
 
 def _query() -> str:
@@ -134,11 +146,3 @@ def _games_shown(answer: Json) -> list[str]:
     if game_id:
         return [game_id]
     return [game["id"] for game in answer.get("games", [answer]) if "id" in game]
-
-
-def _asks_for_todays_daily(entry: Json) -> bool:
-    if entry.get("operation") == "getDaily":
-        return "date" not in request.args
-    # A replay has the date on which it was first asked for.
-    is_dealing = entry.get("operation") == "createDailyGame" and not entry["replayed"]
-    return is_dealing and not has_value(request.fields.get("date"))

@@ -118,11 +118,13 @@ def _answer_and_record(
         give_past(current_service.database, response.get_json()["token"], past, g.now)
 
     entry |= journal.handled(response, fault)
+    if visit.fields.get("tz"):
+        entry |= journal.dates(response, operation, device_tz=visit.fields["tz"])
     if faults.kind_of(fault) == "slow":
         store.record(visit, entry, aftermath)  # so that nothing waits on the wait
         aftermath = Aftermath()
     if faults.client_waits(fault):
-        entry |= journal.received(response, fault, entry, device_tz=visit.fields.get("tz"))
+        entry |= journal.received(response, fault)
     else:
         entry["reply_lost"] = True
     entry["ended_at"] = time.time()

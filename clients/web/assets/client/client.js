@@ -34,6 +34,9 @@ class Client {
   #dealKeys = new Map();
   /** @type {Listeners<[]>} */
   #listeners = new Listeners();
+  #refreshing = Promise.resolve();
+  /** @type {Promise<void> | undefined} */
+  #nextRefresh;
   #link;
   #shelf;
   #player;
@@ -89,9 +92,10 @@ class Client {
   /** @type {(listener: () => void) => () => void} Calls it now, and after any change. */
   subscribe = (listener) => this.#listeners.add(listener);
 
-  /** @param {Deal} [deal] */
-  newGame(deal = {}) {
-    return this.#deal(["game", deal], (guard) => this.#link.api.createGame(deal, UPCOMING, guard));
+  /** @param {Deal} [deal] @param {string} [title] It is saved with the game, on this device. */
+  newGame(deal = {}, title = undefined) {
+    const { api } = this.#link;
+    return this.#deal(["game", deal], (guard) => api.createGame(deal, UPCOMING, guard), title);
   }
 
   /** @param {Day} [day] */
@@ -114,7 +118,7 @@ class Client {
     }
     if (!id) return undefined;
     try {
-      return await this.#keep(await this.#link.api.getGame(id, UPCOMING), this.token);
+      return await this.#keep(await this.#link.api.getGame(id, UPCOMING), { owner: this.token });
     } catch (error) {
       if (!hasCode(error, "game_not_found")) throw error;
     }
@@ -122,23 +126,20 @@ class Client {
 
   /** As `resume`, but at once, from this device alone, and even if it is gone. @param {string} [id] */
   saved(id = undefined) {
-    const isOurs = (/** @type {State} */ state) => this.#player.stateOf(state.owner) !== "left";
-    return this.#games.get(id ?? this.#states().find(isOurs)?.base.game.id ?? "")?.play;
+    const ours = this.#states().filter(({ owner }) => this.#player.stateOf(owner) !== "left");
+    const state = ours.find(({ base }) => !id || base.game.id === id);
+    return state && this.#games.get(state.base.game.id)?.play;
   }
 
   /** Fetch `today` and `record`. Out of reach, it leaves them as they were. */
-  async refresh() {
-    const { api } = this.#link;
-    await Promise.allSettled([
-      inZone(api.getDaily).then((daily) => {
-        const aheadMs = Date.parse(daily.now) - Date.now() || 0;
-        return this.#player.set("today", { daily, aheadMs });
-      }),
-      this.#player.ifKnown(async (token) => {
-        const player = await inZone((tz) => api.getPlayer(tz, { token }));
-        return this.#player.set("record", { token, player });
-      }),
-    ]);
+  refresh() {
+    // One at a time, so that an old answer cannot replace a newer.
+    this.#nextRefresh ??= this.#refreshing.then(() => {
+      this.#nextRefresh = undefined;
+      return this.#fetchRecord();
+    });
+    this.#refreshing = this.#nextRefresh;
+    return this.#refreshing;
   }
 
   /** @returns {Promise<Summary[]>} The player's latest games, from every device. */
@@ -203,8 +204,22 @@ class Client {
     }
   }
 
-  /** @type {(what: unknown, deal: (guard: Guard) => Promise<Game>) => Promise<Play>} */
-  async #deal(what, deal) {
+  async #fetchRecord() {
+    const { api } = this.#link;
+    await Promise.allSettled([
+      inZone(api.getDaily).then((daily) => {
+        const aheadMs = Date.parse(daily.now) - Date.now() || 0;
+        return this.#player.set("today", { daily, aheadMs });
+      }),
+      this.#player.ifKnown(async (token) => {
+        const player = await inZone((tz) => api.getPlayer(tz, { token }));
+        return this.#player.set("record", { token, player });
+      }),
+    ]);
+  }
+
+  /** @type {(what: unknown, deal: (guard: Guard) => Promise<Game>, title?: string) => Promise<Play>} */
+  async #deal(what, deal, title) {
     // Asking again after a failure uses the same key, since that deal may have been made.
     const name = JSON.stringify(what);
     const key = this.#dealKeys.get(name) ?? newKey();
@@ -213,20 +228,21 @@ class Client {
       const { game, token } = await this.#player.asPlayer(async (token) => {
         return { game: await deal({ key, token }), token };
       });
-      return await this.#keep(game, token, this.#nextPlayedAt());
+      return await this.#keep(game, { owner: token, title }, this.#nextPlayedAt());
     } catch (error) {
       if (error instanceof ApiError && error.passing) this.#dealKeys.set(name, key);
       throw error;
     }
   }
 
-  /** @type {(game: Game, owner?: string, playedAt?: number) => Promise<Play>} */
-  async #keep(game, owner, playedAt = 0) {
+  /** @type {(game: Game, about: Partial<State>, playedAt?: number) => Promise<Play>} */
+  async #keep(game, about, playedAt = 0) {
     await this.#shelf.sync();
     const known = this.#games.get(game.id)?.outbox;
-    await this.#shelf.put(game.id, { ...(known?.state ?? firstState(game, owner)), playedAt });
+    const state = known?.state ?? { ...firstState(game), ...about };
+    await this.#shelf.put(game.id, { ...state, playedAt });
     await known?.hear(game);
-    return /** @type {Play} */ (this.saved(game.id));
+    return /** @type {Play} */ (this.#games.get(game.id)?.play);
   }
 
   /** @param {string} [name] */

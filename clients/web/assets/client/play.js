@@ -45,6 +45,11 @@ export class Play {
     return this.#outbox.state.owner;
   }
 
+  /** The front end's own name for it, if it gave one. */
+  get title() {
+    return this.#outbox.state.title;
+  }
+
   get moves() {
     return movesOf(this.#outbox.state).slice(0, this.game.move_count);
   }

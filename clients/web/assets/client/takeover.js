@@ -15,7 +15,7 @@ import { firstState, sum } from "./state.js";
  * @import {State, Storage, Tap} from "./types.js"
  * @typedef {{verb: "turn" | "undo", key?: string, body: Turn & {count: number}}} Step
  * @typedef {{game: Game, script: Move[], steps: Step[], seen?: number, owner?: string,
- *   savedAt?: number, tappedAt?: number}} Saved
+ *   title?: string, savedAt?: number, tappedAt?: number}} Saved
  */
 
 const PATIENCE_MS = 2000;
@@ -117,7 +117,7 @@ function fromFormat1({ moves = [], upcoming = [], ...game }, outbox, owner) {
 }
 
 /** @type {(saved: Saved) => State} */
-function toState({ game, script, steps, seen = 0, owner, savedAt = 0, tappedAt = 0 }) {
+function toState({ game, script, steps, seen = 0, owner, title, savedAt = 0, tappedAt = 0 }) {
   const state = firstState({ ...game, moves: script }, owner);
   /** @type {Tap[]} */
   const taps = [];
@@ -141,7 +141,7 @@ function toState({ game, script, steps, seen = 0, owner, savedAt = 0, tappedAt =
   const firstGuess = taps.find((tap) => tap.guess)?.move ?? Infinity;
   const reached = Math.max(state.base.reached, seen > peak ? Math.min(seen, firstGuess - 1) : 0);
   const base = { ...state.base, reached };
-  return { ...state, base, taps, requests, n: taps.length, playedAt: savedAt, tappedAt };
+  return { ...state, base, taps, requests, n: taps.length, title, playedAt: savedAt, tappedAt };
 }
 
 /** @param {Step} step */

@@ -77,6 +77,7 @@ export interface State {
   hold?: Hold;
   /** The token of the player whom it counts for. */
   owner?: string;
+  title?: string;
   /** When it was last dealt or tapped, and last tapped, or 0. */
   playedAt: number;
   tappedAt: number;

@@ -23,8 +23,8 @@ declare class Client {
     now(): any;
     /** @type {(listener: () => void) => () => void} Calls it now, and after any change. */
     subscribe: (listener: () => void) => () => void;
-    /** @param {Deal} [deal] */
-    newGame(deal?: Deal): Promise<Play>;
+    /** @param {Deal} [deal] @param {string} [title] It is saved with the game, on this device. */
+    newGame(deal?: Deal, title?: string): Promise<Play>;
     /** @param {Day} [day] */
     daily(day?: Day): Promise<Play>;
     resume(id?: string): Promise<Play | undefined>;

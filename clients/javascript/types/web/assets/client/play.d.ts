@@ -9,6 +9,8 @@ export class Play {
     get overtaken(): boolean;
     /** The token of the player for whom this device dealt or fetched it. */
     get owner(): string | undefined;
+    /** The front end's own name for it, if it gave one. */
+    get title(): string | undefined;
     get moves(): import("../api.js").Move[];
     get upcoming(): import("../api.js").Move[];
     /** Nothing once the game is over. */

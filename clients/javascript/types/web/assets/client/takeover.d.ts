@@ -12,6 +12,7 @@ export type Saved = {
     steps: Step[];
     seen?: number;
     owner?: string;
+    title?: string;
     savedAt?: number;
     tappedAt?: number;
 };
