@@ -1,25 +1,52 @@
-"""Release 1.0.0 and this one, side by side on one Redis."""
+"""Each earlier release beside this one: on one Redis, one data folder and one browser."""
 
 import sys
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.support import ROOT
 from tests.support.api import add_app
+from tests.support.page import CHROMIUM, Game, needs_chromium
 from tests.support.served import Served, succeed
+from tests.support.stores import free_port
 
 pytestmark = pytest.mark.outside
-RELEASE = "a94377c"
+RELEASES = ("a94377c", "9f2fa81")
+WITH_PYTHON = """
+import sys, clock_client
+client = clock_client.ClockClient(sys.argv[1])
+game = client.new_game(mode="winnable")
+print(client.turn(client.undo(client.turn(game)), count=52)["status"])
+"""
+WITH_API_JS = """
+import { ClockApi } from "./api.mjs";
+const api = new ClockApi(process.argv[1]);
+const game = await api.createGame({ mode: "winnable" });
+console.log((await api.turn(game.id, { count: 52 }, { version: game.version })).status);
+"""
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
+@pytest.fixture(scope="module", params=RELEASES)
+def release(request, tmp_path_factory):
+    """The folder of that release's source."""
+    folder = tmp_path_factory.mktemp(request.param)
+    succeed("bash", "-ec", f"git archive {request.param} | tar -x -C {folder}", cwd=ROOT)
+    where = "import clock_solitaire; print(clock_solitaire.__file__)"
+    assert str(folder) in succeed(sys.executable, "-c", where, PYTHONPATH=folder / "service")
+    return folder
+
+
+@pytest.fixture
+def released(release):
     """Starts that release, with the given flags."""
-    folder = tmp_path_factory.mktemp("release")
-    succeed("bash", "-ec", f"git archive {RELEASE} | tar -x -C {folder}", cwd=ROOT)
-    source = {"PYTHONPATH": folder / "service"}
-    succeed(sys.executable, "-c", "import clock_solitaire.serve", **source)  # only it has that
-    return lambda *flags: Served(*flags, **source)
+    return lambda *flags, **more: Served(*flags, PYTHONPATH=release / "service", **more)
+
+
+@pytest.fixture
+def device():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM).new_context()
 
 
 def test_both_releases_play_one_game_in_turn(released, store):
@@ -44,3 +71,55 @@ def test_a_data_folder_that_the_release_wrote_opens(released, tmp_path):
         before = old.post(f"{old.deal()}/turn").json()
     with Served("--data-dir", tmp_path) as new:
         assert before.items() <= new.get(f"/v1/games/{before['id']}").json().items()
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], indirect=True)
+def test_a_scenario_that_the_release_made_goes_on(released, store):
+    flags = ("--test-mode", "--redis-url", store.url)
+    with released(*flags) as old, Served(*flags) as new:
+        scenario = old.scenario(seed="clock").url.removeprefix(old.url)
+        game = new.post(f"{scenario}/v1/games").json()
+        assert new.post(f"/v1/games/{game['id']}/turn").json()["last_move"]["card"] == "TH"
+
+
+def test_the_releases_python_client_wins(release, served):
+    client = release / "clients/python"
+    assert succeed(sys.executable, "-c", WITH_PYTHON, served.url, cwd=client) == "won\n"
+
+
+def test_the_releases_api_js_wins(release, served, tmp_path):
+    (tmp_path / "api.mjs").write_text((release / "clients/web/assets/api.js").read_text())
+    program = ("--input-type=module", "-e", WITH_API_JS, served.url)
+    assert succeed("node", *program, cwd=tmp_path) == "won\n"
+
+
+@needs_chromium
+def test_the_releases_open_page_plays_on_after_an_upgrade(released, store, device):
+    flags = ("--redis-url", store.url)
+    port = free_port()
+    with released(*flags, PORT=port) as old:
+        game = Game(device.new_page(), old).open(old.url)
+    with Served(*flags, PORT=port) as game.served:
+        with game.page.expect_response("**/turn*") as turned:
+            game.press("t")
+        assert turned.value.json()["move_count"] == 1
+        game.shows(moves=1)
+
+
+@needs_chromium
+def test_taps_that_the_releases_page_could_not_send_arrive_after_an_upgrade(
+    released, store, device
+):
+    flags = ("--redis-url", store.url)
+    port = free_port()
+    with released(*flags, PORT=port) as old:
+        game = Game(device.new_page(), old).open(old.url)
+        with game.page.expect_response("**/turn*"):
+            game.press("t")
+        game.shows(moves=1)
+        token = game.page.evaluate("JSON.parse(localStorage['clock:token'])")
+    game.offline().press("ttt")
+    with Served(*flags, PORT=port) as game.served:
+        game.page.goto("about:blank")
+        game.offline(False).open(old.url).shows(moves=4).stored(move_count=4)
+        assert game.press("r").code == token
