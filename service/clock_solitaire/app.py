@@ -3,7 +3,7 @@
 import os
 import time
 
-from .api import errors, monitoring, pages, players, sharing
+from .api import errors, monitoring, pages, players, reference, sharing
 from .api.daily import routes as daily
 from .api.games import routes as games
 from .api.http import middleware
@@ -51,6 +51,7 @@ def build_app(settings: Settings) -> Service:
     spec = document.install(service, blueprints, contract.terms, document.About())
     service.register_blueprint(sharing.pictures)
     pages.install(service, settings.frame_ancestors)
+    reference.install(service)
     if settings.test_mode:
         from .testing import mode
 

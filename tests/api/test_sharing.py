@@ -35,10 +35,19 @@ def test_a_daily_is_shared_with_its_guesses_and_no_card(api):
         "Won in 0:42",
         "Guessed 1 of 2",
         "🟩" + "⬜" * 12,
-        "🟥",
+        "🟥" + "⬜" * 12,
+        "⬜" * 13,
+        "⬜" * 13,
     ]
     assert shared["replay"] == "/?daily=2027-01-05"
     assert id_of(game)[3:] not in str(shared)
+
+
+def test_a_move_that_was_undone_has_no_square(api):
+    game = api.deal(seed="clock")
+    api.turn(game, count=3, guess_each=[10, 1, 1])
+    api.undo(game)
+    assert share(api, game)["text"].splitlines()[-1] == "🟩🟥"
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,33 @@ def test_share_uses_the_systems_sheet_or_else_offers_the_text_and_picture(visit,
     assert until(lambda: game.page.evaluate("window.shared")) == {"text": text}
 
 
+SHEET = """() => {
+  navigator.canShare = () => true;
+  navigator.share = async ({ files = [] }) => { window.shared = files.map((file) => file.type); };
+}"""
+
+
+@pytest.mark.parametrize(
+    ("link", "files"),
+    [("", ["image/png"]), ("?daily=2020-02-02", ["image/png"]), ("?daily=today", [])],
+)
+def test_the_sheet_gets_the_picture_unless_it_would_spoil_todays_daily(visit, served, link, files):
+    game = visit(f"{served.url}/{link}").press("tr").shows(calendar="28").press(["Escape"])
+    game.page.evaluate(SHEET)
+    game.press("s")
+    until(lambda: game.page.evaluate("'shared' in window"))
+    assert game.page.evaluate("shared") == files
+
+
+def test_the_dialog_never_shows_the_last_games_picture(visit):
+    game = visit(service_workers="block").press("s").shows(sharing="Copy")
+    picture = game.page.locator("#shared-picture")
+    expect(picture).to_have_js_property("naturalWidth", 800)
+    game.page.route("**/pictures/tables/*", lambda _: None)  # which never answers
+    game.press(["Escape", "t", "s"]).shows(sharing="Copy")
+    assert picture.evaluate("(image) => image.naturalWidth") == 0
+
+
 @pytest.mark.parametrize(
     ("width", "height", "text"), [(320, 568, 100), (640, 360, 200), (320, 568, 200)]
 )

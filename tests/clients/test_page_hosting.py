@@ -18,6 +18,7 @@ from tests.support.docs import blocks
 from tests.support.page import WON, Game, needs_chromium
 from tests.support.served import Served
 
+ASSETS = ROOT / "clients/web/assets"
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
   Object.defineProperty(window, name, { get() { throw new DOMException("Blocked"); } });"""
 
@@ -73,6 +74,30 @@ def test_the_guides_frame_plays_with_storage_blocked(browser, store, other_site,
     assert set(message) == {"type", "mode", "date", "status", "move_count", "elapsed_ms", "guesses"}
 
 
+@needs_chromium
+def test_todays_daily_plays_in_a_sandbox_on_an_isolated_site(browser, store, other_site, tmp_path):
+    def isolated(route):
+        headers = {"Cross-Origin-Opener-Policy": "same-origin", "Content-Type": "text/html"}
+        headers["Cross-Origin-Embedder-Policy"] = "require-corp"
+        route.fulfill(response=route.fetch(), headers=headers)
+
+    flags = ("--redis-url", store.url, "--workers", 1, "--frame-ancestors", other_site)
+    with Served(*flags) as served, browser.new_context() as device:
+        sandbox = 'sandbox="allow-scripts allow-same-origin" width="400" height="700"'
+        (tmp_path / "index.html").write_text(f'<iframe {sandbox} src="{served.url}/?daily=today">')
+        device.grant_permissions(["local-network-access"])
+        page = device.new_page()
+        page.route(f"{other_site}/", isolated)
+        page.goto(other_site)
+        assert page.evaluate("crossOriginIsolated")
+        game = Game(page.frames[1], served).dealt().shows(kind="next in")
+        game.click("How to play").shows(help="The odds").click("Close")
+        expect(game.page.locator("#help")).to_be_hidden()
+        game.click("Your record").page.get_by_label("another device").fill("abc")
+        game.click("Switch").shows(code_status="No record")
+        assert game.page.evaluate("navigator.serviceWorker.getRegistrations()") == []
+
+
 @pytest.mark.parametrize(
     ("setting", "allowed"),
     [(None, "'none'"), ("*", "*"), ("self, https://A.example/", "https://a.example 'self'")],
@@ -98,23 +123,44 @@ def test_scripts_are_kept_for_ever_and_an_upgrade_names_new_ones(store, tmp_path
     api = api_for(store.url)
     old = main_script(api)
     assert "immutable" in api.get(old).headers["Cache-Control"]
-    (web / "assets/words.js").write_text("// changed")
+    (web / "assets/advice.js").write_text("// changed")
     api = api_for(store.url)
     assert api.get(main_script(api).replace("main", "words")).text == "// changed"
     assert api.get(old).status_code == 404
     assert api.get(old).headers["Cache-Control"] == "no-store"
 
 
-def test_the_page_preloads_just_what_main_js_imports():
+def test_the_page_preloads_just_what_its_scripts_import():
     def imports(name):
-        source = (ROOT / f"clients/web/assets/{name}").read_text()
-        return set(re.findall(r'(?m)^(?:import|}) .*"\./([\w.]+)";', source))
+        file = ASSETS / name
+        paths = re.findall(r'(?m)^(?:import|}) .*"([\w./]+)";', file.read_text())
+        return {(file.parent / path).resolve().relative_to(ASSETS).as_posix() for path in paths}
 
-    preloaded = re.findall(
-        r'preload" href="assets/(.*)"', (ROOT / "clients/web/index.html").read_text()
-    )
-    assert set(preloaded) == set().union(*map(imports, ["main.js", *preloaded]))
+    html = (ROOT / "clients/web/index.html").read_text()
+    named = re.findall(r'(?:preload" href|module" src)="assets/(.*)"', html)
+    assert set(named) == {"main.js"}.union(*map(imports, named))
     assert imports("api.js") == set()
+
+
+def test_index_html_is_the_page(api):
+    assert api.get("/index.html").data == api.get("/").data
+
+
+def test_a_link_unfurls_with_a_picture_that_gives_nothing_away(api):
+    page = api.get("/?daily=2027-01-05", base_url="https://clock.example").text
+    [picture] = re.findall(r'property="og:image" content="https://clock.example(.*)"', page)
+    assert picture == api.get(f"{api.deal()}/share").json["picture"]
+    assert 'property="og:title"' in page
+
+
+def test_the_reference_fits_a_phone(api):
+    assert 'name="viewport"' in api.get("/docs").text
+
+
+def test_the_styles_use_nothing_that_safari_15_lacks():
+    styles = "".join(sheet.read_text() for sheet in ASSETS.glob("*.css"))
+    assert re.findall(r"\dcq[whi]|@container|color-mix|subgrid", styles) == []
+    assert "-webkit-user-select: none" in styles
 
 
 @pytest.mark.parametrize("path", ["/", "/assets/api.js", "/pictures/cards.svg"])

@@ -14,6 +14,12 @@ from tests.support.page import LOST, WON, needs_chromium
 pytestmark = [needs_chromium, pytest.mark.slow]
 DOWN = [{"fault": "unavailable", "times": 0}]
 FORMATS = Path(__file__).with_name("formats")
+TAP_AWAY = """(taps) => { window.tapping = (async () => {
+  for (let tap = 0; tap < taps; tap++) {
+    document.getElementById("turn").click();
+    await new Promise((wake) => setTimeout(wake, 30));
+  }
+})() }"""
 POST = """(url) => fetch(url, { method: "POST" }).then(
   (answer) => answer.text().then(() => answer.status, () => "cut"), () => "rejected")"""
 
@@ -88,6 +94,19 @@ def test_tabs_share_one_game_and_its_waiting_taps(visit, served):
     first.shows(moves=21).stored(move_count=21)
 
 
+def test_two_tabs_on_a_slow_processor_lose_no_tap(visit):
+    first = visit()
+    second = first.another_tab()
+    for tab in (first, second):
+        session = tab.page.context.new_cdp_session(tab.page)
+        session.send("Emulation.setCPUThrottlingRate", {"rate": 6})
+        tab.page.evaluate(TAP_AWAY, 20)
+    for tab in (first, second):
+        tab.page.evaluate("tapping")
+    first.shows(moves=40).stored(move_count=40)
+    second.shows(moves=40)
+
+
 def test_asking_for_the_daily_again_on_a_slow_link_keeps_its_taps(visit):
     game = visit().press("d").shows(kind="Daily").lag(300).press("tttttd").dealt()
     game.stored(move_count=5)
@@ -112,7 +131,7 @@ def test_a_first_visit_during_an_outage_is_dealt_a_game_when_it_ends(visit, serv
 
 def test_a_deal_that_fails_leaves_the_game_on_the_table(visit, served):
     game = visit().press("t" * 12)
-    game.offline().press("d").shows(notice="Nothing was dealt", moves=12).offline(False)
+    game.offline().press("d").shows(notice="Dealing needs a connection", moves=12).offline(False)
     expect(game.page.locator("#notice")).to_be_hidden()
     game.open(f"{served.url}/?daily=<img src=x>").shows(notice="does not lead to a deal", moves=12)
     game.open(f"{served.url}/?seed=<img src=x>&mode=winnable&api=http://127.0.0.1:1")
@@ -131,7 +150,7 @@ def test_a_win_offline_keeps_its_time_in_every_tab(visit):
 
 
 def test_a_dialog_whose_script_was_cut_off_comes_with_a_reload(visit):
-    game = visit().press("tt")
+    game = visit(service_workers="block").press("tt")
     game.page.route("**/record.js", lambda route: route.abort())
     game.page.reload()
     game.dealt().press("r")
@@ -162,7 +181,7 @@ def test_quick_guesses_on_a_slow_link_are_scored_at_once_and_sent_together(visit
         assert [c == "out" for c in chances[:12]] == [homes.count(h) == 4 for h in range(1, 13)]
     assert "You won" in after_each_tap[-1][1]
     game.stored(guesses={"made": 52, "correct": 52})
-    assert [sent["operation"] for sent in scenario.requests()].count("turnCard") == 2
+    assert [sent["operation"] for sent in scenario.requests()].count("turnCard") == 1
 
 
 def test_a_hang_gets_a_notice_that_clears_the_header_and_can_be_closed(visit, served):
@@ -188,7 +207,7 @@ def test_an_expired_game_offers_a_new_one(visit, served):
 def test_a_proxys_404_loses_no_tap_and_is_put_in_a_players_words(visit):
     game = visit()
     game.page.route("**/v1/**", lambda route: route.fulfill(status=404, body="Not Found"))
-    game.press("tt").shows(notice="cannot be reached", moves=2).page.unroute("**/v1/**")
+    game.press("tt").shows(notice="connection is lost", moves=2).page.unroute("**/v1/**")
     game.stored(move_count=2)
 
 

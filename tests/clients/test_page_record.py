@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import LOST, WON, needs_chromium
+from tests.support.page import LOST, WON, Game, needs_chromium
 
 pytestmark = [needs_chromium, pytest.mark.slow]
 
@@ -119,3 +119,48 @@ def test_a_record_that_was_deleted_elsewhere_is_no_longer_shown(visit, served):
 
 def test_the_best_time_is_kept(visit):
     visit().press("t" * 52).shows(headline=WON, tally="Best time")
+
+
+def test_the_best_time_belongs_to_the_code(visit, served):
+    def switch_to(code):
+        game.page.get_by_label("another device\u2019s code").fill(code)
+        game.click("Switch").click("Forget my code and switch").shows(code_status="now shares")
+
+    game = visit().press("t" * 52).shows(tally="Best time").press("r")
+    own_code = game.code
+    switch_to(served.post("/v1/players").json()["token"])
+    game.shows(best_time="\u2013")
+    switch_to(own_code)
+    game.shows(best_time=":")
+    player = {"Authorization": f"Bearer {own_code}"}
+    game.page.request.delete(f"{served.url}/v1/players/me", headers=player)
+    game.press(["Escape", "n"]).dealt().press("r").shows(best_time="\u2013")
+
+
+def test_a_streak_at_stake_is_shown_and_can_be_saved(visit, served):
+    scenario = served.scenario(now="2027-01-05T12:00:00Z", player={"streak": 12})
+    game = visit(scenario.url, timezone_id="Europe/Paris").shows(daily_streak=12)
+    scenario.update(now="2027-01-06T08:00:00Z")
+    game.page.reload()
+    game.shows(notice="Play yesterday\u2019s daily by 13:00 to keep your 12 days", daily_streak=12)
+    game.click("Play it").shows(kind="5 Jan · on time").press("t" * 52).shows(daily_streak=13)
+
+
+def test_a_daily_that_counted_is_still_on_time_once_its_game_has_expired(on_5_january):
+    game, _ = on_5_january
+    game.press("r").click("3 January, finished").shows(kind="3 Jan · on time")
+
+
+def test_a_streak_brings_a_request_for_lasting_storage_and_advice_once(browser, served):
+    with browser.new_context(timezone_id="UTC") as device:
+        device.add_init_script("navigator.storage.persist = async () => (window.persisted = true)")
+        game = Game(device.new_page(), served).open(served.scenario(player={"streak": 1}).url)
+        game.press("d").shows(notice="install this page or save your code")
+        assert game.page.evaluate("window.persisted")
+        game.click("My code").shows(streak=1).page.reload()
+        expect(game.dealt().page.locator("#notice")).to_be_hidden()
+
+
+def test_today_and_the_countdown_go_by_the_services_clock(visit, served):
+    game = visit(served.scenario(now="2021-03-04T21:00:00Z").url, timezone_id="UTC")
+    game.press("d").shows(kind="Daily Challenge, 4 Mar · next in 3 h 0 min")

@@ -204,6 +204,17 @@ for (const keepsTheNew of [false, true]) {
   });
 }
 
+test("a captive portal's answer is taken for no player and no game", async () => {
+  const { world, client } = await begin();
+  const stranger = (await world.run(new Device(world).open())).client;
+  world.fetch = async () => ({ ok: true, status: 200, json: async () => ({ id: "welcome" }) });
+  for (const each of [client, stranger]) {
+    await assert.rejects(world.run(each.newGame()), { code: "no_answer" });
+  }
+  assert.equal(client.saved("welcome"), undefined);
+  assert.equal(stranger.token, undefined);
+});
+
 test("two deals at once make one player", async () => {
   const world = new World(1);
   const { client } = await world.run(new Device(world).open());
@@ -318,4 +329,35 @@ test("format 2's times are sent to the millisecond", async () => {
   const { world, device, served } = upgraded(2);
   await world.run((await world.run(device.open())).client.flush());
   assert.equal(served.elapsed, 631 + 199 + 46);
+});
+
+test("format 3 opens whole, and its saved request goes out unchanged", async () => {
+  const sample = readFileSync(new URL("formats/format-3.json", import.meta.url), "utf8");
+  const entries = new Map(Object.entries(JSON.parse(sample)));
+  const storage = {
+    getAllKeys: () => [...entries.keys()],
+    getItem: (key) => entries.get(key),
+    setItem: (key, value) => entries.set(key, value),
+    removeItem: (key) => entries.delete(key),
+  };
+  let onTurn;
+  const turned = new Promise((resolve) => {
+    onTurn = resolve;
+  });
+  const fetch = async (url, request) => {
+    if (String(url).includes("/turn")) onTurn(request);
+    throw new TypeError("offline");
+  };
+  const client = await openClient({ url: "http://localhost:8000", storage, fetch });
+  const play = await client.resume();
+  client.flush().catch(() => {});
+  const request = await turned;
+  await client.close();
+  assert.equal(client.token, "d37e911beac156a84562497c113e6c6f");
+  assert.equal(client.today.date, "2026-12-26");
+  assert.equal(play.title, "Shared deal");
+  assert.equal(play.game.move_count, 3);
+  assert.deepEqual(play.game.guesses, { made: 2, correct: 2 });
+  assert.equal(request.headers["Idempotency-Key"], "bbe0625804075d9decd02c58ab35db1a");
+  assert.deepEqual(JSON.parse(request.body), { count: 1, took_ms: 12, guess_each: [4] });
 });

@@ -84,7 +84,7 @@ class Game:
 
     @property
     def path(self):
-        return "/v1/games/" + self.page.evaluate("JSON.parse(sessionStorage['clock:game'])")
+        return "/v1/games/" + self.page.evaluate("history.state.game")
 
     def stored(self, **expected):
         """The service's copy, once it has these values."""

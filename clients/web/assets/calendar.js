@@ -1,7 +1,6 @@
 // A month of dailies, any of which can be played.
 
-import { byId, html, write } from "./dom.js";
-import { dateName } from "./words.js";
+import { byId, dateName, html, write } from "./dom.js";
 
 const FIRST_MONTH = "2000-01";
 
@@ -34,8 +33,8 @@ export function drawCalendar(dailies) {
     const [mark] = marks.find(([, dates]) => dates.includes(date)) ?? [];
     const button = html("button", mark, String(index + 1));
     const name = dateName(date, { day: "numeric", month: "long" });
-    button.ariaLabel = mark ? `${name}, ${mark}` : name;
-    button.ariaCurrent = date === dailies.today ? "date" : null;
+    button.setAttribute("aria-label", mark ? `${name}, ${mark}` : name);
+    button.setAttribute("aria-current", date === dailies.today ? "date" : "false");
     button.toggleAttribute("disabled", date > dailies.today);
     button.onclick = () => dailies.play(date);
     return button;
@@ -48,7 +47,7 @@ export function drawCalendar(dailies) {
   for (const [id, step] of Object.entries({ earlier: -1, later: 1 })) {
     const other = at(step, 1).toISOString().slice(0, 7);
     const open = FIRST_MONTH <= other && other <= dailies.today;
-    byId(id).ariaDisabled = String(!open);
+    byId(id).setAttribute("aria-disabled", String(!open));
     byId(id).onclick = () => {
       if (open) chosenMonth = other;
       drawCalendar(dailies);

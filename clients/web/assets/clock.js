@@ -1,8 +1,7 @@
 // The clock face and its 52 cards. It shows what it is told; CSS animates the difference.
 // Lengths are hundredths of the clock's width, from its middle.
 
-import { html, svg } from "./dom.js";
-import { capitalised, cardName, pileName } from "./words.js";
+import { capitalised, cardName, html, pileName, svg } from "./dom.js";
 
 /** @import {Move} from "./api.js" */
 
@@ -45,8 +44,15 @@ export class Clock {
    */
   constructor(root, onTap) {
     this.#root = root;
+    const stage = /** @type {HTMLElement} */ (root.parentElement);
+    const measure = () => {
+      const width = Math.min(0.99 * stage.clientWidth, stage.clientHeight);
+      root.style.setProperty("--u", `${width / 100}px`);
+    };
+    measure();
+    new ResizeObserver(measure).observe(stage);
     const cards = html("div", "cards", ...this.#cards);
-    cards.ariaHidden = "true";
+    cards.setAttribute("aria-hidden", "true");
     root.append(drawDial(this.#hand, this.#numerals), cards, ...this.#piles);
     for (const pile of PILES) {
       place(this.#piles[pile - 1], ...spot(pile, RING));
@@ -102,13 +108,16 @@ export class Clock {
     const percent = chance ? `${(chance * 100).toFixed(chance < 0.0995 ? 1 : 0)}%` : "out";
     button.children[0].textContent = count ? String(count) : "";
     button.children[1].textContent = chance === undefined ? "" : percent;
-    button.ariaDisabled = String(chance === 0);
+    button.setAttribute("aria-disabled", String(chance === 0));
     const facts = [
       [`${count} face down`, ...buried.map(cardName)].join(", "),
       up.length ? `face up: ${up.map(cardName).join(", ")}` : "",
       chance === undefined ? "" : `chance: ${percent}`,
     ];
-    button.ariaLabel = `${capitalised(pileName(pile))}: ${facts.filter(Boolean).join("; ")}`;
+    button.setAttribute(
+      "aria-label",
+      `${capitalised(pileName(pile))}: ${facts.filter(Boolean).join("; ")}`,
+    );
   }
 
   /** @param {number} [pile] */
@@ -147,7 +156,7 @@ function drawCard(card, side) {
 
 /** @type {(element: HTMLElement, x: number, y: number) => void} */
 function place(element, x, y) {
-  element.style.translate = `${x.toFixed(2)}cqw ${y.toFixed(2)}cqw`;
+  element.style.translate = [x, y].map((n) => `calc(${n.toFixed(2)} * var(--u))`).join(" ");
 }
 
 /** @type {(card: HTMLElement, name?: string) => void} */

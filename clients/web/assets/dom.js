@@ -1,4 +1,4 @@
-// Small helpers for the page. Text only ever goes in as text.
+// Small helpers for the page: elements, and then words. Text only ever goes in as text.
 
 /** @param {string} id */
 export function byId(id) {
@@ -29,6 +29,19 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
+/** If drawing takes away the control that has the focus, the focus goes nearby. @param {() => void} draw */
+export function keepingFocus(draw) {
+  const focused = document.activeElement;
+  draw();
+  if (!focused || focused === document.body || focused.getClientRects().length > 0) return;
+  const dialog = document.querySelector("dialog[open]");
+  const buttons = dialog ? [...dialog.querySelectorAll("button")] : [byId("turn")];
+  const remade = buttons.find(
+    (each) => each.textContent === focused.textContent && each.offsetParent,
+  );
+  (remade ?? buttons[0]).focus({ preventScroll: true });
+}
+
 /** @type {(text: string) => Promise<boolean>} False where the browser will not allow it. */
 export async function copy(text) {
   try {
@@ -37,4 +50,65 @@ export async function copy(text) {
   } catch {
     return false;
   }
+}
+
+/** @import {Summary} from "./api.js" */
+
+/** @type {Record<string, string>} */
+const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
+/** @type {Record<string, string>} */
+const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+/** @type {Record<string, string>} */
+const MODES = { random: "Classic shuffle", winnable: "Winnable deal", daily: "Daily Challenge" };
+
+/** @param {string} card */
+export function cardName([rank, suit]) {
+  return `${RANKS[rank] ?? rank} of ${SUITS[suit]}`;
+}
+
+/** @param {number} pile */
+export function pileName(pile) {
+  return pile === 13 ? "the centre" : `${pile} o’clock`;
+}
+
+/** @type {(game: Summary, now: number) => string} */
+export function gameName({ mode, date }, now) {
+  const name = MODES[mode] ?? "Set deal";
+  if (!date) return name;
+  const year = date.startsWith(String(new Date(now).getFullYear())) ? undefined : "numeric";
+  return `${name}, ${dateName(date, { day: "numeric", month: "short", year })}`;
+}
+
+/** @type {(date: string, parts: Intl.DateTimeFormatOptions) => string} */
+export function dateName(date, parts) {
+  return new Date(date).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" });
+}
+
+/** @param {number} ms */
+export function stopwatch(ms) {
+  const seconds = Math.floor(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @type {(time: string, now: number) => string} Of a time within the next day. */
+export function timeOfDay(time, now) {
+  const then = new Date(time);
+  const hour = then.toTimeString().slice(0, 5);
+  return then.getDate() === new Date(now).getDate() ? hour : `${hour} tomorrow`;
+}
+
+/** @type {(time: string, now: number) => string} */
+export function nextDaily(time, now) {
+  const minutes = Math.ceil((Date.parse(time) - now) / 60_000);
+  return `next in ${minutes < 60 ? "" : `${Math.floor(minutes / 60)} h `}${minutes % 60} min`;
+}
+
+/** @type {(count: number, noun: string) => string} */
+export function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text[0].toUpperCase() + text.slice(1);
 }

@@ -1,45 +1,43 @@
-// Joins the controls and keys to the table, opens the first game, and keeps the page up to date.
+// Joins the controls and keys to the table, and keeps the page up to date.
 
 import { loadCards } from "./clock.js";
+import { choose, client, setting, streak, today, watch } from "./device.js";
 import { byId } from "./dom.js";
 import { notify, troubled } from "./notice.js";
-import { follow, sendAll } from "./outbox.js";
-import { Play } from "./play.js";
-import { api, refreshRecord, today } from "./player.js";
-import { inTab, onDevice, watch } from "./saved.js";
-import { dealOf, draw, drawTimes, guessing } from "./screen.js";
+import { draw, drawTimes } from "./screen.js";
 import * as table from "./table.js";
 
-const RANK_KEYS = "1234567890jqk";
 const CATCH_UP_MS = 3000;
+const RANK_KEYS = "1234567890jqk";
+const PRESSABLE = "button, input, summary";
+
+/** @type {Element | null | undefined} A control that has the focus only because it was clicked. */
+let clicked;
 
 // These are not needed to play, so they load once the game is there.
 const recordDialog = () => import("./record.js");
 const sharing = () => import("./sharing.js");
 
-/** A browser may never ask again for a script that it failed to get. */
-function offerReload() {
-  const text = "That part of the page did not load. Reload once you are online.";
-  notify({ text, label: "Reload", action: () => location.reload() });
-}
-
-/** @type {[id: string, keys: string, action: () => unknown][]} */
-const CONTROLS = [
-  ["turn", "t ", () => table.turn()],
-  ["undo", "u", table.undo],
-  ["hint", "h", table.hint],
-  ["new", "n", () => deal(table.newGame)],
-  ["daily", "d", () => deal(table.playDaily)],
-  ["play-today", "", () => deal(table.playDaily)],
-  ["classic", "c", () => flip("classic").then(table.switchShuffle)],
-  ["guessing", "g", () => flip("guessing")],
-  ["buried", "b", table.toggleBuried],
-  ["replay", "p", () => deal(dealAgain)],
-  ["copy-link", "l", () => sharing().then((it) => it.copyLink(), offerReload)],
-  ["share", "s", () => sharing().then((it) => it.share(), offerReload)],
-  ["show-record", "r", () => recordDialog().then((it) => it.openRecord(), offerReload)],
-  ["show-help", "?", () => document.querySelector("dialog")?.showModal()],
-];
+/** @type {Record<string, () => unknown>} What each control does, by its id. */
+const CONTROLS = {
+  turn: () => table.turn(),
+  undo: table.undo,
+  hint: table.hint,
+  new: () => deal(table.newGame),
+  daily: () => deal(table.playDaily),
+  "play-today": () => deal(table.playDaily),
+  replay: () => deal(table.dealAgain),
+  classic: () => {
+    choose("classic", byId("classic").checked);
+    table.switchShuffle();
+  },
+  guessing: () => choose("guessing", byId("guessing").checked),
+  buried: table.toggleBuried,
+  "copy-link": () => sharing().then((it) => it.copyLink(), offerReload),
+  share: () => sharing().then((it) => it.share(), offerReload),
+  "show-record": () => recordDialog().then((it) => it.openRecord(), offerReload),
+  "show-help": () => document.querySelector("dialog")?.showModal(),
+};
 
 /** @param {() => unknown} start */
 function deal(start) {
@@ -47,86 +45,113 @@ function deal(start) {
   start();
 }
 
-/** @param {string} id */
-async function flip(id) {
-  onDevice.set(id, byId(id).checked);
+/** Each key presses the control that names it in aria-keyshortcuts. */
+function listenToKeys() {
+  addEventListener("keydown", onKey);
+  addEventListener("pointerdown", ({ target }) => {
+    if (!(target instanceof Element) || target.closest("dialog")) return;
+    clicked = target.closest("label")?.control ?? target.closest(PRESSABLE) ?? clicked;
+  });
+  // The Tab key or a screen reader has moved the focus.
+  addEventListener("focusin", ({ target }) => {
+    if (target instanceof Element && target !== clicked && !target.closest("dialog"))
+      clicked = null;
+  });
 }
-
-/** By its seed, since a player who asks for a daily again gets the one that they finished. */
-function dealAgain() {
-  const game = table.current()?.game;
-  if (game) table.newGame(dealOf(game), "Replayed deal");
-}
-
-let tabbedTo = false; // whether the keyboard, and not a click, put the focus where it is
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const key = event.key.toLowerCase();
-  tabbedTo ||= key === "tab";
   const held = event.ctrlKey || event.metaKey || event.altKey;
   if (held || key.length > 1 || document.querySelector("dialog[open]")) return;
-  if (key === " " && event.target instanceof HTMLElement && event.target !== document.body) {
-    if (tabbedTo) return; // then Space presses that control
+  if (key === " " && event.target instanceof Element && event.target.matches(PRESSABLE)) {
+    if (event.target !== clicked) return; // then Space presses that control
     byId("turn").focus({ preventScroll: true });
   }
-  const control = CONTROLS.find(([, keys]) => keys.includes(key));
+  const name = CSS.escape(key === " " ? "Space" : key);
+  const control = document.querySelector(`[aria-keyshortcuts~="${name}" i]`);
   const pile = RANK_KEYS.indexOf(key === "a" ? "1" : key) + 1;
   if (control || pile) event.preventDefault();
   if (event.repeat) return;
-  if (control && !byId(control[0]).hidden) byId(control[0]).click();
-  else if (pile && guessing()) table.turn(pile);
+  if (control instanceof HTMLElement && !control.hidden) control.click();
+  else if (pile && setting("guessing")) table.turn(pile);
 }
 
-async function openFirstGame() {
-  const link = Object.fromEntries(new URLSearchParams(location.search));
-  const id = inTab.get("game") ?? onDevice.get("game");
-  inTab.set("game", id);
-  if (!link.daily && !link.seed) {
-    const saved = table.current()?.game.id ?? (Play.load(id) ? undefined : id);
-    return saved ? table.resume(saved) : table.newGame();
-  }
-  if (id) follow(id); // it stays on the table if the link leads nowhere
-  const ends_on_move = Number(link.ends_on_move) || undefined;
-  if (link.daily) await table.playDaily(link.daily);
-  else await table.newGame({ seed: link.seed, mode: link.mode, ends_on_move }, "Shared deal");
-  history.replaceState(null, "", location.pathname); // a reload resumes, and does not deal again
+/** A browser may never ask again for a script that it failed to get. */
+function offerReload() {
+  const text = "That part of the page did not load. Reload once you are online.";
+  notify("script", { text, label: "Reload", action: () => location.reload() });
 }
 
 /** Another device may have played, or deleted the record, while this page was out of sight. */
 function onReturn() {
   if (document.hidden) return;
-  const play = table.current();
-  if (play) follow(play.game.id);
-  sendAll();
-  refreshRecord();
+  table.current()?.refresh();
+  client.refresh();
 }
-
-let knewToday = false;
 
 function catchUp() {
-  sendAll();
-  const midnightPassed = knewToday && !today();
-  knewToday = Boolean(today());
-  if (troubled() || midnightPassed) refreshRecord();
+  if (troubled() || (client.today && !today())) client.refresh();
 }
 
-for (const [id, , action] of CONTROLS) byId(id).onclick = () => action();
-addEventListener("keydown", onKey);
-addEventListener("pointerdown", () => {
-  tabbedTo = false;
-});
-for (const event of ["online", "focus", "visibilitychange"]) addEventListener(event, onReturn);
-watch(draw);
-watch(() => {
-  knewToday ||= Boolean(today());
-});
-setInterval(drawTimes, 250);
-setInterval(catchUp, CATCH_UP_MS);
+/** @param {string | undefined} token The one that the page opened with. */
+function watchForDeletion(token) {
+  const text = "Your record has been deleted. A new one begins with your next game.";
+  const hasBegunAnew = () =>
+    table.current()?.owner === client.token && table.current()?.game.can_undo;
+  watch(() => {
+    const hasGone = token && !client.token;
+    token = client.token;
+    if (hasGone) notify("record", { text, holds: () => !hasBegunAnew() });
+  });
+}
 
-if (onDevice.get("best") === 0) onDevice.set("best", undefined); // format 1 could save that
-loadCards(api.url);
-if (table.current() || onDevice.get("game")) refreshRecord();
-sendAll(0);
-await openFirstGame();
-await Promise.allSettled([recordDialog(), sharing()]);
+/** Not sooner, since Firefox asks the player. */
+function persistOnceThereIsARecord() {
+  let hasAsked = parent !== window;
+  watch(() => {
+    if (hasAsked || !(streak() || table.current()?.game.message)) return;
+    hasAsked = true;
+    navigator.storage?.persist?.().catch(() => {});
+  });
+}
+
+/** The page works without it, as it must where there is no TLS. */
+function installWorker() {
+  const script = document.querySelector("meta[name=clock-worker]")?.getAttribute("content");
+  if (!script || parent !== window || script.includes("/test/scenarios/")) return;
+  // The worker's scope ends in a slash, so a reload or a bookmark must have one.
+  const home = script.replace(/[^/]*$/, "");
+  history.replaceState(history.state, "", home + location.search);
+  navigator.serviceWorker?.register(script).catch(() => {});
+}
+
+function loadTheRestOncePlayable() {
+  let isLoaded = false;
+  watch(() => {
+    if (isLoaded || !client.today) return;
+    isLoaded = true;
+    Promise.allSettled([recordDialog(), sharing()]).then(installWorker);
+  });
+}
+
+function start() {
+  for (const [id, action] of Object.entries(CONTROLS)) byId(id).onclick = () => action();
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.querySelector("button")?.addEventListener("click", () => dialog.close());
+  }
+  listenToKeys();
+  for (const event of ["online", "focus", "visibilitychange"]) addEventListener(event, onReturn);
+  setInterval(drawTimes, 250);
+  setInterval(catchUp, CATCH_UP_MS);
+  watch(draw);
+  watchForDeletion(client.token);
+  persistOnceThereIsARecord();
+  loadTheRestOncePlayable();
+  loadCards(client.url);
+  if (client.token) client.flush().then(() => client.refresh()); // what was left may end a game
+  document.documentElement.toggleAttribute("data-started"); // boot.js need watch no longer
+  draw();
+}
+
+if (!document.documentElement.hasAttribute("data-too-old")) table.begun.then(start, reportError);

@@ -1,65 +1,19 @@
-// A calm word when something goes wrong. It can always be closed, and goes when it stops being true.
+// What the player has yet to be told. A notice can be closed, and goes when it stops being true.
 
 import { ApiError } from "./api.js";
-import { byId, write } from "./dom.js";
-import { api } from "./player.js";
-import { changed } from "./saved.js";
+import { changed, client } from "./device.js";
 
-/** @typedef {{text: string, holds?: () => unknown, label?: string, action?: () => void}} Notice */
+/**
+ * @typedef {{text: string, holds?: () => unknown, label?: string, action?: () => void,
+ *   onClose?: () => void}} Notice
+ */
 
-/** @type {Notice | undefined} */
-let notice;
-/** @type {string | undefined} What is wrong with the connection. */
-let trouble;
-let troubleClosed = false;
-let failuresInARow = 0;
-
-export const troubled = () => trouble;
-
-api.onRetry = (error) => {
-  failuresInARow++;
-  // One failure that the first retry mends is not worth a word.
-  if (failuresInARow > 1 || error.retryAfterSeconds > 1) {
-    report(error.status ? "The service is busy." : "The connection is lost.");
-  }
+const TROUBLES = {
+  ok: undefined,
+  slow: "The service is slow to answer.",
+  busy: "The service is busy.",
+  lost: "The connection is lost.",
 };
-api.onSlow = () => report(trouble ?? "The service is slow to answer.");
-api.onAnswer = (error) => {
-  if (error?.code === "http_error") return report("The service cannot be reached."); // a proxy's
-  failuresInARow = 0;
-  troubleClosed = false;
-  if (trouble) report(undefined);
-};
-
-/** @param {string | undefined} text */
-function report(text) {
-  trouble = text;
-  changed();
-}
-
-/** @param {Notice} [next] With none, it takes the last one away. */
-export function notify(next) {
-  notice = next;
-  changed();
-}
-
-/** @param {boolean} canPlay */
-export function drawNotice(canPlay) {
-  if (notice?.holds && !notice.holds()) notice = undefined;
-  const advice = canPlay ? "Play on: your moves will catch up." : "Trying again…";
-  const ofTrouble = trouble && !troubleClosed ? { text: `${trouble} ${advice}` } : undefined;
-  /** @type {Notice | undefined} */
-  const shown = notice ?? ofTrouble;
-  byId("notice").hidden = !shown;
-  write("notice-text", shown?.text ?? "");
-  write("notice-action", shown?.label ?? "");
-  byId("notice-action").hidden = !shown?.action;
-  byId("notice-action").onclick = () => shown?.action?.();
-  byId("notice-close").onclick = () => {
-    troubleClosed = Boolean(trouble);
-    notify();
-  };
-}
 
 /** @type {Record<string, string>} */
 const EXPLANATIONS = {
@@ -70,8 +24,31 @@ const EXPLANATIONS = {
   rate_limited: "The service is busy just now.",
 };
 
+/** @type {Map<string, Notice>} The latest on each subject, oldest first. */
+const notices = new Map();
+
+export const troubled = () => TROUBLES[client.connection];
+
+/** @type {(subject: string, notice?: Notice) => void} With none, it takes that subject's away. */
+export function notify(subject, notice) {
+  notices.delete(subject);
+  if (notice) notices.set(subject, { onClose: () => notify(subject), ...notice });
+  changed();
+}
+
+/** An older one waits its turn. */
+export function latestNotice() {
+  for (const [subject, { holds }] of notices) if (holds && !holds()) notices.delete(subject);
+  return [...notices.values()].at(-1);
+}
+
 /** In a player's words, and never in the developer's that the error carries. @param {unknown} error */
 export function explain(error) {
   if (!(error instanceof ApiError)) throw error;
   return EXPLANATIONS[error.code] ?? "The service cannot be reached just now.";
+}
+
+/** Whether the same request may succeed later. @param {unknown} error */
+export function isPassing(error) {
+  return error instanceof ApiError && (error.passing || error.code === "http_error");
 }

@@ -1,14 +1,11 @@
 // The dialog that shows the player's record, and carries it to another device.
 
-import { ClockApi } from "./api.js";
 import { drawCalendar, forgetMonth } from "./calendar.js";
-import { byId, copy, html, write } from "./dom.js";
-import { explain, troubled } from "./notice.js";
-import { Play } from "./play.js";
-import { api, forgetPlayer, hasCode, record, refreshRecord, token } from "./player.js";
-import { changed, onDevice, watch } from "./saved.js";
-import { newGame, offerNewGame, playDaily, resume } from "./table.js";
-import { counted, gameName, stopwatch } from "./words.js";
+import { hasCode } from "./client/link.js";
+import { bestTime, changed, choose, client, watch } from "./device.js";
+import { byId, copy, counted, gameName, html, keepingFocus, stopwatch, write } from "./dom.js";
+import { explain, notify, troubled } from "./notice.js";
+import { current, newGame, playDaily, resume } from "./table.js";
 
 /** @import {Player, Summary} from "./api.js" */
 
@@ -29,36 +26,35 @@ export function openRecord() {
 }
 
 async function load() {
-  const asked = token();
-  refreshRecord();
+  const { token } = client;
+  client.refresh();
   // If this fails, so does that, which says why.
-  const answer = asked ? await api.listPlayerGames().catch(() => undefined) : undefined;
-  if (answer) listed = { token: asked, games: answer.games };
+  const games = await client.games().catch(() => undefined);
+  if (games) listed = { token, games };
   changed();
 }
 
 function draw() {
   if (!dialog.open) return;
-  const player = record();
-  const daily = onDevice.get("today");
-  const waiting = token() ? "Loading…" : "There is no record yet. It begins with your next game.";
+  const { token, record, today } = client;
+  const waiting = token ? "Loading…" : "There is no record yet. It begins with your next game.";
   if (troubled()) write("record-status", `${troubled()} This may be out of date.`);
-  else write("record-status", player ? "" : waiting);
-  byId("record-body").hidden = !(player && daily);
-  byId("own-code").hidden = !token();
-  byId("deleting").hidden = !token();
-  if (byId("code").value !== token()) byId("code").value = token() ?? "";
+  else write("record-status", record ? "" : waiting);
+  byId("record-body").hidden = !(record && today);
+  byId("own-code").hidden = !token;
+  byId("deleting").hidden = !token;
+  if (byId("code").value !== token) byId("code").value = token ?? "";
 
-  // Buttons are made anew only when they must be, so that they keep the focus.
+  // Buttons are made anew only when they must be, so that none goes from under a finger.
   const begun = begunGames();
-  const facts = JSON.stringify([player, daily?.date, begun, onDevice.get("best")]);
-  if (!player || !daily || facts === drawn) return;
+  const facts = JSON.stringify([record, today?.date, begun, bestTime(token)]);
+  if (!record || !today || facts === drawn) return;
   drawn = facts;
-  drawFigures(player);
+  drawFigures(record);
   drawBegun(begun);
   drawCalendar({
-    today: daily.date,
-    ...player.daily,
+    today: today.date,
+    ...record.daily,
     begun: begun.flatMap((game) => game.date ?? []),
     play: (date) => leaveFor(() => playDaily(date)),
   });
@@ -66,17 +62,16 @@ function draw() {
 
 /** As this device has them, where it is ahead of the service. */
 function begunGames() {
-  const games = (listed.token === token() ? listed.games : []).map((game) => {
-    const play = Play.load(game.id);
-    const ahead = play && (play.waiting || play.game.updated_at >= game.updated_at);
-    return ahead ? { ...game, status: play.status, move_count: play.position } : game;
+  const games = (listed.token === client.token ? listed.games : []).map((game) => {
+    const here = client.saved(game.id)?.game;
+    return here && (here.waiting || here.updated_at >= game.updated_at) ? here : game;
   });
   return games.filter((game) => game.status === "playing" && game.move_count > 0);
 }
 
 /** @param {Player} player */
 function drawFigures({ random, daily, guesses }) {
-  const best = onDevice.get("best");
+  const best = bestTime(client.token);
   write("streak", daily.current_streak);
   write("best-streak", daily.best_streak);
   write("best-time", best ? stopwatch(best) : "–");
@@ -92,7 +87,8 @@ function drawFigures({ random, daily, guesses }) {
 /** @param {Summary[]} games */
 function drawBegun(games) {
   const rows = games.map((game) => {
-    const button = html("button", "", `${gameName(game)} · ${counted(game.move_count, "move")}`);
+    const name = gameName(game, client.now());
+    const button = html("button", "", `${name} · ${counted(game.move_count, "move")}`);
     button.onclick = () => leaveFor(() => resume(game.id));
     return html("li", "", button);
   });
@@ -112,58 +108,71 @@ function answer(id, text) {
   byId(id).scrollIntoView({ block: "nearest" });
 }
 
-/** @param {string} code */
-async function checkCode(code) {
+/** Codes are in lower case, whatever a keyboard or a paste has done to them. */
+function typedCode() {
+  return byId("other-code")
+    .value.replace(/[^0-9a-z]/gi, "")
+    .toLowerCase();
+}
+
+async function checkCode() {
+  const code = typedCode();
   byId("switching").hidden = true;
-  if (code === token()) return answer("code-status", "That is this device’s own code.");
+  if (code === client.token) return answer("code-status", "That is this device’s own code.");
   answer("code-status", "Checking…");
-  try {
-    // Tried on the side, so that a mistyped code does not cost this device its own.
-    const onSlow = () => answer("code-status", "The service is slow to answer. Still checking…");
-    await Object.assign(new ClockApi(api.url), { token: code || "?", onSlow }).listPlayerGames();
-  } catch (error) {
-    const unknown = hasCode(error, "unauthorized");
-    return answer("code-status", unknown ? "No record has that code. Check it." : explain(error));
-  }
-  if (!token()) return switchTo(code);
-  write("code-status", "");
-  byId("confirm-switch").onclick = () => switchTo(code);
+  const refusal = await client.checkToken(code).then(() => "", sayWhy);
+  if (code !== typedCode()) return; // it has been edited meanwhile
+  answer("code-status", refusal);
+  if (refusal) return;
+  if (!client.token) return switchCode();
   byId("switching").hidden = false;
   byId("switching").scrollIntoView({ block: "nearest" });
 }
 
-/** @param {string} code */
-function switchTo(code) {
-  byId("switching").hidden = true;
+async function switchCode() {
+  keepingFocus(() => {
+    byId("switching").hidden = true;
+  });
+  const refusal = await client.useToken(typedCode()).then(() => "", sayWhy);
+  if (refusal) return answer("code-status", refusal);
   byId("other-code").value = "";
-  onDevice.set("token", code); // which takes the old code's game off the table
   answer("code-status", "This device now shares that record, and has a new game for it.");
   newGame();
   load();
 }
 
-async function deleteRecord() {
-  const doomed = token();
-  answer("delete-status", "Deleting…");
-  try {
-    await api.deletePlayer();
-  } catch (error) {
-    // A retry finds the record already gone.
-    if (!hasCode(error, "unauthorized")) return answer("delete-status", explain(error));
-  }
-  for (const play of Play.all()) if (play.state.owner === doomed) play.forget();
-  for (const name of ["best", "game"]) onDevice.set(name, undefined);
-  forgetPlayer(doomed);
-  leaveFor(() => offerNewGame("Your record is deleted."));
+/** @param {unknown} error */
+function sayWhy(error) {
+  return hasCode(error, "unauthorized") ? "No record has that code. Check it." : explain(error);
 }
 
-watch(draw);
+async function deleteRecord() {
+  const { token } = client;
+  answer("delete-status", "Deleting…");
+  try {
+    await client.deletePlayer();
+  } catch (error) {
+    return answer("delete-status", explain(error));
+  }
+  choose(`best:${token}`, undefined);
+  dialog.close();
+  const text = "Your record is deleted.";
+  notify("record", { text, holds: () => !current(), label: "New game", action: newGame });
+}
+
+watch(() => keepingFocus(draw));
 byId("copy-code").onclick = async () => {
   byId("code").select();
   answer("copy-status", (await copy(byId("code").value)) ? "Copied." : "Copy the selected code.");
 };
-byId("adopt").onsubmit = (event) => {
-  event.preventDefault();
-  checkCode(byId("other-code").value.replace(/[^!-~]/g, ""));
+// No form is used, since a sandboxed frame may forbid them.
+byId("switch").onclick = checkCode;
+byId("other-code").onkeydown = ({ key }) => {
+  if (key === "Enter") checkCode();
 };
+byId("other-code").oninput = () => {
+  byId("switching").hidden = true; // it was for another code
+  write("code-status", "");
+};
+byId("confirm-switch").onclick = switchCode;
 byId("delete-record").onclick = deleteRecord;

@@ -1,88 +1,91 @@
 // Which game is on this tab's table, and what the player can do with it.
+// It draws nothing, so it can ask for the first game while the rest of the page is still loading.
 
-import { ApiError } from "./api.js";
-import { explain, notify, troubled } from "./notice.js";
-import { follow, outbox, send } from "./outbox.js";
-import { Play } from "./play.js";
-import { api, asPlayer, hasCode, inZone, refreshRecord, token } from "./player.js";
-import { changed, inTab, onDevice } from "./saved.js";
+import { bestTime, changed, choose, client, opened, setting } from "./device.js";
+import { explain, isPassing, notify, troubled } from "./notice.js";
 
 /**
- * @import {Deal, Game} from "./api.js"
+ * @import {Deal} from "./api.js"
+ * @import {Play} from "./client/play.js"
  * @typedef {{guess?: number, unscored?: boolean, undone?: boolean, hinted?: boolean,
  *   revealed?: boolean}} Latest What the player last did in this tab.
+ * @typedef {{get: () => Promise<Play | undefined>, isOrdinary?: boolean, isLink?: boolean}} Order
  */
 
 const REDEAL_MS = 3000;
-const UPCOMING = { upcoming: true };
 
-/** @type {object | undefined} Stands for the deal that is on its way. */
+/** @type {string | undefined} Each entry in the tab's history has its own, so Back finds it. */
+let chosen = history.state?.game;
+/** @type {Order | undefined} The game that is on its way. */
 let dealing;
 /** @type {Latest & {at?: string}} */
 let latest = {};
 
-/** A game that counts for another code is never on the table. */
-export function current() {
-  const own = Play.load(inTab.get("game"));
-  if (!own) return undefined;
-  return [own, Play.load(onDevice.get("game"))].find(
-    (play) => play && play.state.owner === token(),
-  );
-}
+/** It may be gone. One that counts for a code that was left behind is never on the table. */
+export const onTable = () => (chosen ? (client.saved(chosen) ?? client.saved()) : undefined);
+export const current = () => (onTable()?.gone ? undefined : onTable());
+export const isDealing = () => Boolean(dealing);
 
 /** While a deal is on its way the old game is held still, unless the deal is in trouble. */
-export const busy = () => Boolean(dealing) && !(troubled() && current());
+export const busy = () => isDealing() && !(troubled() && current());
 
 /** @type {(play?: Play) => string} */
-const placeOf = (play) => `${play?.game.id} ${play?.position}`;
+const placeOf = (play) => `${play?.game.id} ${play?.game.move_count}`;
 
 /** @type {(play?: Play) => Latest} It is forgotten once the game has moved, here or elsewhere. */
 export const latestIn = (play) => (latest.at === placeOf(play) ? latest : {});
 
-/** @type {(play: Play, what: Latest) => void} */
-function note(play, what) {
-  latest = { ...what, at: placeOf(play) };
-  changed();
-}
-
-/** @type {(deal?: Deal, title?: string) => Promise<void>} */
-export function newGame(deal = { mode: onDevice.get("classic") ? "random" : "winnable" }, title) {
-  return open(() => asPlayer(() => api.createGame(deal, UPCOMING)), title);
+export function newGame() {
+  const mode = setting("classic") ? "random" : "winnable";
+  return open({ get: () => client.newGame({ mode }), isOrdinary: true });
 }
 
 /** @param {string} [date] */
 export function playDaily(date) {
-  return open(() => asPlayer(() => inZone((tz) => api.createDailyGame({ date, tz }, UPCOMING))));
+  return open({ get: () => client.daily({ date }) });
 }
 
 /** @param {string} id */
-export async function resume(id) {
-  if (!Play.load(id)) return open(() => api.getGame(id, UPCOMING));
-  putOnTable(id);
-  await follow(id);
+export function resume(id) {
+  return open({ get: () => client.resume(id) });
+}
+
+/** A daily goes by its seed, since asking for its date would give the game that is finished. */
+export function dealAgain() {
+  const play = current();
+  if (!play) return;
+  const { date, seed } = play.game;
+  const get = async () => {
+    const deal = date ? { mode: "winnable", seed } : dealIn((await play.share()).replay);
+    return client.newGame(deal, "Replayed deal");
+  };
+  return open({ get });
 }
 
 /** @param {number} [guess] */
 export function turn(guess) {
   const play = busy() ? undefined : current();
-  if (!play?.next) return;
-  if (latestIn(play).hinted && guess === play.next.from_pile) guess = undefined; // as the hint said
-  if (guess && play.chances[guess - 1] === 0) return;
+  if (!play?.odds) return;
+  if (latestIn(play).hinted && guess === play.game.next_pile) guess = undefined; // as the hint said
+  if (guess && play.odds.next_card[guess - 1].probability === 0) return;
   const unscored = play.nextWasSeen;
-  tap(play, "turn", { guess, unscored });
-  if (!play.next && !unscored) finish(play);
+  play.turn({ guess });
+  note(play, { guess, unscored });
+  if (play.game.status !== "playing" && !unscored) finish(play);
 }
 
 export function undo() {
   const play = busy() ? undefined : current();
-  if (play?.position) tap(play, "undo", { undone: true });
+  if (!play?.game.can_undo) return;
+  play.undo();
+  note(play, { undone: true });
 }
 
 export function hint() {
   const play = current();
-  if (!play?.next) return;
+  if (play?.game.status !== "playing") return;
   note(play, { hinted: true });
-  if (!play.waiting) follow(play.game.id);
+  if (!play.game.waiting) play.refresh();
 }
 
 export function toggleBuried() {
@@ -93,91 +96,100 @@ export function toggleBuried() {
 /** An ordinary deal that has not been touched can be dealt over. Any other is kept. */
 export function switchShuffle() {
   const play = current();
-  const classic = onDevice.get("classic");
-  const chosen = play?.game.date || play?.state.title;
-  if (!play || !(chosen || play.waiting || play.game.version)) return newGame();
-  notify({
+  const classic = setting("classic");
+  const isKept = play && (play.game.date || play.title || play.game.waiting || play.game.version);
+  if (dealing ? dealing.isOrdinary : !isKept) return newGame();
+  notify("deal", {
     text: `Your next game will be ${classic ? "a classic shuffle" : "winnable"}.`,
-    holds: () => onDevice.get("classic") === classic && current()?.game.id === play.game.id,
+    holds: () => setting("classic") === classic,
     label: "Deal now",
-    action: () => newGame(),
+    action: newGame,
   });
 }
 
-/** @type {(text: string) => void} */
-export function offerNewGame(text) {
-  notify({ text, holds: () => !current(), label: "New game", action: () => newGame() });
-}
-
-outbox.onOvertaken = (id) => {
-  const place = placeOf(current());
-  const text = "This game had gone further on another device. You are now up to date.";
-  if (current()?.game.id === id) notify({ text, holds: () => placeOf(current()) === place });
-};
-
-outbox.onGone = (id) => {
-  if (inTab.get("game") !== id) return;
-  Play.load(id)?.forget();
-  if (!dealing) offerNewGame("This game has expired or was deleted.");
-};
-
-/** @type {(play: Play, verb: "turn" | "undo", what: Latest) => void} */
-function tap(play, verb, what) {
-  dealing = undefined; // the player has given up on it
-  play.tap(verb, what.guess);
-  note(play, what);
-  send(play.game.id);
+/** @type {(play: Play, what: Latest) => void} */
+function note(play, what) {
+  latest = { ...what, at: placeOf(play) };
+  changed();
 }
 
 /** @param {Play} play One that has just ended for the first time. */
-function finish({ game: { mode, date }, status, position, elapsedMs, score }) {
-  if (status === "won" && elapsedMs > 0) {
-    onDevice.set("best", Math.min(elapsedMs, onDevice.get("best") || Infinity));
+function finish({ game, owner }) {
+  const { mode, date, status, move_count, elapsed_ms, guesses } = game;
+  if (status === "won" && elapsed_ms > 0) {
+    choose(`best:${owner}`, Math.min(elapsed_ms, bestTime(owner) ?? Infinity));
   }
+  client.flush().then(() => client.refresh());
   // Any site that may frame the page may read this, since it holds no id or token.
-  const result = {
-    mode,
-    date,
-    status,
-    move_count: position,
-    elapsed_ms: elapsedMs,
-    guesses: score,
-  };
+  const result = { mode, date, status, move_count, elapsed_ms, guesses };
   if (parent !== window) parent.postMessage({ type: "clock-finished", ...result }, "*");
 }
 
-/** @param {string} id */
-function putOnTable(id) {
+/** The game on the table stays there until the new one has come. @param {Order} order */
+async function open(order) {
+  dealing = order;
+  notify("deal");
+  try {
+    const play = await fetchFor(order);
+    if (dealing !== order) return;
+    if (play) chosen = play.game.id;
+    else notify("deal", { text: "That game has expired or was deleted." });
+    latest = {};
+    client.refresh();
+  } catch (error) {
+    if (dealing !== order) return;
+    notify("deal", refusal(error, order));
+  }
   dealing = undefined;
-  latest = {};
-  for (const shelf of [onDevice, inTab]) shelf.set("game", id);
+  history.replaceState({ game: chosen }, "", location.pathname); // a reload does not deal again
+  changed();
 }
 
-/**
- * The game on the table stays there until the new one has come.
- * @type {(fetchGame: () => Promise<Game>, title?: string) => Promise<void>}
- */
-async function open(fetchGame, title) {
-  const asked = {};
-  dealing = asked;
-  notify();
-  try {
-    const game = await fetchGame();
-    Play.keep(game, title);
-    if (dealing === asked) putOnTable(game.id);
-    send(game.id);
-    refreshRecord();
-  } catch (error) {
-    const passing = error instanceof ApiError && (error.passing || hasCode(error, "http_error"));
-    if (passing && !current()) await new Promise((wake) => setTimeout(wake, REDEAL_MS));
-    if (dealing !== asked) return;
-    if (passing && !current()) return open(fetchGame, title);
-    dealing = undefined;
-    const text = explain(error);
-    const action = () => open(fetchGame, title);
-    if (passing)
-      notify({ text: `Nothing was dealt. ${text}`, holds: troubled, label: "Try again", action });
-    else if (hasCode(error, "unauthorized")) notify({ text });
-    else notify({ text, label: "New game", action: () => newGame() });
+/** A link, or a deal for an empty table, waits for as long as it takes. @param {Order} order */
+async function fetchFor(order) {
+  while (dealing === order) {
+    try {
+      return await order.get();
+    } catch (error) {
+      if (!isPassing(error) || (current() && !order.isLink)) throw error;
+      await new Promise((wake) => setTimeout(wake, REDEAL_MS));
+    }
   }
 }
+
+/** @type {(error: unknown, order: Order) => import("./notice.js").Notice} */
+function refusal(error, order) {
+  if (isPassing(error)) {
+    const cause = client.connection === "lost" ? "Dealing needs a connection." : explain(error);
+    const action = () => open(order);
+    return { text: `Nothing was dealt. ${cause}`, holds: troubled, label: "Try again", action };
+  }
+  const text = explain(error);
+  return client.token ? { text, label: "New game", action: newGame } : { text };
+}
+
+/** @type {(link?: string) => Deal} */
+function dealIn(link = "") {
+  const { seed, mode, ends_on_move } = Object.fromEntries(
+    new URL(link, location.href).searchParams,
+  );
+  return { seed, mode, ends_on_move: Number(ends_on_move) || undefined };
+}
+
+function openFirstGame() {
+  const link = new URLSearchParams(location.search);
+  const daily = link.get("daily");
+  const date = daily === "today" ? undefined : String(daily);
+  chosen ??= client.saved()?.game.id; // it stays on the table if a link leads nowhere
+  if (daily) return open({ get: () => client.daily({ date }), isLink: true });
+  if (link.get("seed")) {
+    return open({ get: () => client.newGame(dealIn(location.href), "Shared deal"), isLink: true });
+  }
+  const play = onTable();
+  if (!play) return newGame();
+  history.replaceState({ game: play.game.id }, "");
+  play.refresh();
+  client.refresh();
+}
+
+export const begun = opened.then(() => void openFirstGame());

@@ -67,14 +67,14 @@ def _summary(game: Game) -> str:
     ]
     if game.guesses:
         made, correct = game.score()
-        pairs = zip(game.guesses, game.position.deal.turned, strict=False)
-        grid = "".join(_square(guess, HOME[card]) for guess, card in pairs)
+        made_moves = enumerate(game.position.deal.turned[:moves], 1)
+        grid = "".join(_square(game.guess_for(n), HOME[card]) for n, card in made_moves)
         lines.append(f"Guessed {correct} of {made}")
         lines += [grid[at : at + _SQUARES_A_ROW] for at in range(0, len(grid), _SQUARES_A_ROW)]
     return "\n".join(lines)
 
 
-def _square(guess: int, home: int) -> str:
+def _square(guess: int | None, home: int) -> str:
     if not guess:
         return "⬜"
     return "🟩" if guess == home else "🟥"

@@ -1,0 +1,137 @@
+"""Nothing that the player asked for is dropped in silence, and the notice has its own place."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import until
+from tests.support.page import LOST, Game, needs_chromium
+
+pytestmark = [needs_chromium, pytest.mark.slow]
+BOXES = """() => [...document.querySelectorAll(".pile, .controls button, nav button")]
+  .map((each) => JSON.stringify(each.getBoundingClientRect()))"""
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "text"),
+    [(360, 640, 100), (360, 512, 100), (320, 568, 200), (640, 360, 200), (1280, 800, 100)],
+)
+def test_the_notice_is_seen_whole_and_covers_and_moves_nothing(visit, width, height, text):
+    game = visit(viewport={"width": width, "height": height})
+    game.page.evaluate(f"document.documentElement.style.fontSize = '{text}%'")
+    game.press("t").shows(moves=1).stored(move_count=1)
+    before = game.page.evaluate(BOXES)
+    game.press("t" * 12 + "c").shows(notice="Your next game")
+    assert game.page.evaluate(BOXES) == before
+    notice = game.page.locator("#notice")
+    expect(notice).to_be_in_viewport(ratio=1)
+    assert game.page.locator("#notice-text").evaluate("(p) => p.scrollHeight <= p.clientHeight")
+    panel = game.page.locator(".table" if width < height else ".panel").bounding_box()
+    assert notice.bounding_box()["y"] >= panel["y"] + panel["height"] - 0.5
+
+
+def test_a_link_that_is_opened_in_an_outage_is_dealt_when_it_ends(visit, served):
+    scenario = served.scenario()
+    game = visit(scenario.url).press("tt")
+    game.stored(move_count=2)
+    scenario.update(faults=[{"fault": "outage=8000"}])
+    game.open(f"{scenario.url}/?seed=9").shows(notice="will be dealt when it is back", moves=2)
+    game.press("t").shows(moves=3).shows(kind="Shared deal", moves=0)
+
+
+@pytest.mark.parametrize("script", ["table", "client/state", "words"])
+def test_a_script_that_is_cut_off_is_named_as_the_cause(browser, served, script):
+    with browser.new_context() as device:
+        page = device.new_page()
+        page.route(f"**/{script}.js", lambda route: route.abort())
+        page.goto(served.url)
+        game = Game(page, served).shows(headline="did not load")
+        page.unroute(f"**/{script}.js")
+        game.click("Reload").dealt()
+
+
+def test_a_browser_that_is_too_old_is_told_so(browser, served):
+    with browser.new_context() as device:
+        device.add_init_script("delete Array.prototype.at")
+        page = device.new_page()
+        page.goto(served.url)
+        Game(page, served).shows(headline="too old", notice="Safari 15.4")
+
+
+def test_both_tabs_hear_that_a_game_has_expired_and_so_does_share(visit, served):
+    first = visit()
+    second = first.another_tab()
+    first.page.request.delete(served.url + first.path)
+    first.press("s").shows(notice="expired")
+    second.shows(notice="expired").click("Close this notice").press("s").shows(notice="expired")
+
+
+def test_a_record_that_was_deleted_elsewhere_is_said_to_be_once(visit, served):
+    game = visit().press("r")
+    player = {"Authorization": f"Bearer {game.code}"}
+    game.press(["Escape"]).page.request.delete(f"{served.url}/v1/players/me", headers=player)
+    game.page.reload()
+    game.shows(notice="Your record has been deleted").page.reload()
+    game.shows(notice="This game has expired or was deleted")
+
+
+def test_flipping_classic_while_a_deal_is_on_its_way_changes_the_deal(visit, served):
+    scenario = served.scenario()
+    game = visit(scenario.url).press("t")
+    scenario.update(faults=[{"fault": "slow=1000", "operation": "createGame"}])
+    game.press("nc").shows(kind="Classic", moves=0)
+    until(lambda: all("status" in sent for sent in scenario.requests()))
+    game.press("t").stored(mode="random", move_count=1)
+
+
+def test_the_code_that_is_shown_is_the_one_that_is_used(visit, served):
+    codes = [served.post("/v1/players").json()["token"] for _ in range(2)]
+    game = visit().press("r")
+    field = game.page.get_by_label("another device\u2019s code")
+    field.fill(codes[0])
+    game.click("Switch").shows(switching="copy your code first")
+    field.fill(codes[1].upper())
+    expect(game.page.locator("#switching")).to_be_hidden()
+    field.press("Enter")
+    assert game.click("Forget my code and switch").shows(code_status="now shares").code == codes[1]
+
+
+def test_the_game_that_was_last_played_is_reopened(visit):
+    first = visit().press("t")
+    first.another_tab().press("n").shows(moves=0).dealt()
+    first.press("tt").stored(move_count=3)
+    first.another_tab().shows(moves=3)
+
+
+def test_back_from_a_link_is_the_game_before(visit, served):
+    game = visit().press("ttt")
+    game.open(f"{served.url}/?seed=9").shows(kind="Shared deal").press("t").page.go_back()
+    game.shows(kind="Winnable", moves=3).page.go_forward()
+    game.shows(kind="Shared deal", moves=1)
+
+
+def test_the_focus_stays_when_its_control_goes(visit):
+    game = visit(classic=True).press("t" * 38).shows(headline=LOST)
+    game.page.locator("#buried").focus()
+    game.press(["Enter"])
+    expect(game.page.get_by_role("status").first).to_contain_text("They were: 5 of clubs")
+    expect(game.press("u").page.locator("#turn")).to_be_focused()
+    game.press("c").page.get_by_role("button", name="Deal now").press("Enter")
+    expect(game.shows(moves=0).page.locator("#turn")).to_be_focused()
+
+
+def test_space_presses_the_control_that_a_screen_reader_has_moved_to(visit):
+    game = visit().click("Turn card").click("Turn card")
+    game.page.locator("#undo").focus()
+    game.press(["Space"]).shows(moves=1)
+
+
+def test_large_text_leaves_each_date_on_one_line(visit):
+    game = visit(viewport={"width": 320, "height": 568})
+    game.page.evaluate("document.documentElement.style.fontSize = '200%'")
+    game.press("r").shows(calendar="28")
+    lines = """(all) => all.map((day) => {
+      const range = document.createRange();
+      range.selectNodeContents(day);
+      return day.scrollWidth > day.clientWidth ? "too wide" : range.getClientRects().length;
+    })"""
+    assert set(game.page.locator("#calendar button").evaluate_all(lines)) == {1}
