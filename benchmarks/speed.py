@@ -18,13 +18,16 @@ _FINISH = json.dumps({"count": 52, "guess_each": [7] * 52, "took_ms": 60_000})
 LIST = Call(
     "GET", "/v1/players/me/games", headers=(f"Authorization: Bearer {TOKEN}",), of_players=True
 )
+_WHAT_CLIENTS_SEND = {
+    "Keyed turn in a player's game": _TURN._replace(headers=(_KEYED,), of_players=True),
+    "Keyed new game for an app's user": _CREATE._replace(headers=_APP),
+}
 CALLS = {
     "New winnable game": _CREATE,
     "Turn": _TURN,
     "Get a game": Call("GET", "/v1/games/ID"),
     "List a player's 50 games": LIST,
-    "Keyed turn in a player's game": _TURN._replace(headers=(_KEYED,), of_players=True),
-    "Keyed new game for an app's user": _CREATE._replace(headers=_APP),
+    **_WHAT_CLIENTS_SEND,
     "Half of a game in two requests": Call(
         "POST", "/v1/games?upcoming=true", _CREATE.body, _APP, _FINISH
     ),
@@ -52,18 +55,20 @@ def against_a_commit(commit: str, rounds: int, seconds: int) -> None:
     _heading("Request", commit)
     with Rig() as rig:
         urls = rig.serve(), rig.serve(commit=commit)
-        for name in ("New winnable game", "Turn"):
-            new, old = (partial(rig.load, url, CALLS[name], seconds) for url in urls)
-            _compare(name, new, old, partial(rig.fill, 10_000), rounds)
+        for name, call in _WHAT_CLIENTS_SEND.items():
+            new, old = (partial(rig.load, url, call, seconds) for url in urls)
+            _compare(name, new, old, partial(rig.fill, 10_000, call.of_players), rounds)
 
 
 def with_a_distant_redis(commit: str, rounds: int, seconds: int) -> None:
-    _heading("Redis is", commit)
+    _heading("Request, and distance to Redis", commit)
     for ms_away in (2, 20):
         with Rig() as rig:
             urls = rig.serve(ms_away=ms_away), rig.serve(commit=commit, ms_away=ms_away)
-            new, old = (partial(rig.load, url, _TURN, seconds) for url in urls)
-            _compare(f"{ms_away} ms away", new, old, partial(rig.fill, 10_000), rounds)
+            for name, call in _WHAT_CLIENTS_SEND.items():
+                new, old = (partial(rig.load, url, call, seconds) for url in urls)
+                refill = partial(rig.fill, 10_000, call.of_players)
+                _compare(f"{name}, {ms_away} ms", new, old, refill, rounds)
 
 
 def with_a_million_games(rounds: int, seconds: int) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from clock_api import ClockClient
 from clock_solitaire.api.http.problems import KINDS
 from clock_solitaire.config import Settings, flag_for
 from clock_solitaire.testing.report import CHECKS
@@ -16,10 +17,15 @@ from tests.support.docs import blocks, run_examples
 from tests.support.served import Served, succeed
 
 
-def test_the_readme_plays_a_deal_to_its_end(served):
-    first, last = map(json.loads, run_examples("README.md", served).splitlines())
-    assert first["move_count"] == 1
-    assert last["status"] == "won"
+def test_the_readmes_bot_wins_the_daily(served):
+    [bot] = blocks("README.md", "python")
+    bot = bot.replace("http://localhost:8000", served.url)
+    assert "\nWon" in succeed(sys.executable, "-c", bot, cwd=ROOT / "clients/python")
+
+
+def test_the_readmes_exam_deals(served):
+    exam = json.loads(run_examples("README.md", served))
+    assert ClockClient(exam["url"]).new_game()["status"] == "playing"
 
 
 @pytest.mark.parametrize("page", ["docs/api.md", "docs/testing-clients.md"])

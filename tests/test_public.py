@@ -74,6 +74,11 @@ PUBLIC = {
         "PlayerStore.games(player_id) PlayerStore.daily_game_id(player_id date) "
         "PlayerStore.delete(player_id)"
     ),
+    "clock_api": (
+        "ClockError ClockClient ClockClient.daily(date tz user) ClockClient.results(users) "
+        "ClockClient.moves(game upcoming) ClockClient.odds(game) ClockClient.share(game) "
+        "ClockClient.delete_game(game) ClockClient.games(user) ClockClient.delete_player(user)"
+    ),
     "clock_client": (
         "Json DEFAULT_URL ClockError(problem retry_after) ClockError.passing ClockClient(url "
         "token timeout attempts on_retry) ClockClient.new_game ClockClient.new_daily(date "

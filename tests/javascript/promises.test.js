@@ -361,3 +361,14 @@ test("format 3 opens whole, and its saved request goes out unchanged", async () 
   assert.equal(request.headers["Idempotency-Key"], "bbe0625804075d9decd02c58ab35db1a");
   assert.deepEqual(JSON.parse(request.body), { count: 1, took_ms: 12, guess_each: [4] });
 });
+
+test("each public name is there: one may be added here, and never removed", async () => {
+  const { client, play } = await begin();
+  const ofClient = `newGame daily resume saved flush close refresh record today now games token
+    checkToken useToken deletePlayer connection storageTrouble subscribe`;
+  const ofPlay = `game turn undo subscribe gone overtaken moves upcoming odds elapsedMs nextWasSeen
+    title owner refresh share`;
+  const missing = (names, owner) => names.split(/\s+/).filter((name) => !(name in owner));
+  assert.deepEqual(missing(ofClient, client), []);
+  assert.deepEqual(missing(ofPlay, play), []);
+});

@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 from tests.support import ROOT
-from tests.support.docs import blocks, run_examples
+from tests.support.docs import blocks
 from tests.support.served import Served, run, succeed
 
 pytestmark = pytest.mark.outside
@@ -46,7 +46,7 @@ def test_make_run_in_a_fresh_clone_with_no_redis_installed(tmp_path):
     served = Served(command=("make", "run"), cwd=tmp_path / "clone", **variables)
     try:
         assert "private valkey-server" in served.log()
-        assert '"status":"won"' in run_examples("README.md", served)
+        assert_plays(served)
         flags = f"ARGS=--url {served.url} --winnable --auto"
         assert "All 52" in succeed("make", "play", flags, cwd=tmp_path / "clone", **variables)
     finally:

@@ -71,13 +71,17 @@ def project(tmp_path_factory):
     return folder
 
 
-def run_the_guide(folder, served):
-    script = "".join(blocks(GUIDE, "js")).replace("http://localhost:8000", served.url)
+def run_the_guide(folder, served, page=GUIDE):
+    script = "".join(blocks(page, "js")).replace("http://localhost:8000", served.url)
     return succeed("node", "--input-type=module", "-e", script, cwd=folder)
 
 
 def test_the_tarball_plays(project, served):
     assert run_the_guide(project, served) == "".join(blocks(GUIDE, "text"))
+
+
+def test_the_readmes_front_end_turns_a_card(project, served):
+    assert run_the_guide(project, served, "README.md") == "TH\n"
 
 
 def test_the_git_url_plays_and_brings_no_other_package(tmp_path, served):
