@@ -125,7 +125,7 @@ def test_scripts_are_kept_for_ever_and_an_upgrade_names_new_ones(store, tmp_path
     assert "immutable" in api.get(old).headers["Cache-Control"]
     (web / "assets/advice.js").write_text("// changed")
     api = api_for(store.url)
-    assert api.get(main_script(api).replace("main", "words")).text == "// changed"
+    assert api.get(main_script(api).replace("main", "advice")).text == "// changed"
     assert api.get(old).status_code == 404
     assert api.get(old).headers["Cache-Control"] == "no-store"
 

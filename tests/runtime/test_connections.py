@@ -123,6 +123,15 @@ def test_keep_alive_sets_how_long_an_idle_connection_is_kept(store):
         assert idle.recv(1) == b""
 
 
+def test_headers_that_have_begun_get_longer_than_an_idle_connection(store):
+    with Served("--redis-url", store.url, "--keep-alive", 2, "--workers", 1) as served:
+        slow = served.connect(GET[:20])
+        idle = served.connect()
+        assert idle.recv(1) == b""
+        slow.sendall(GET[20:])
+        assert slow.recv(12) == b"HTTP/1.1 200"
+
+
 def test_idle_connections_never_lock_a_new_caller_out(behind_a_proxy):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))

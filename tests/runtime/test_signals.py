@@ -3,6 +3,7 @@
 import os
 import pty
 import signal
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -12,7 +13,7 @@ import psutil
 import pytest
 
 from tests.support import program, until
-from tests.support.served import COMMAND, Served, is_running
+from tests.support.served import COMMAND, Served, is_running, run
 from tests.support.stores import free_port
 
 
@@ -102,3 +103,19 @@ def test_sigkill_leaves_no_redis(send, tmp_path):
         family = psutil.Process(served.process.pid).children(recursive=True)
         send(served.process.pid, signal.SIGKILL)
         until(lambda: not any(is_running(member.pid) for member in family))
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_command_that_is_told_to_stop_cleans_up(name):
+    script = f"""
+import signal
+from clock_solitaire.runtime.signals import exit_on_signals
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+exit_on_signals(status=1)
+try:
+    signal.raise_signal(signal.{name})
+    print("went on")
+finally:
+    print("cleaned up")
+"""
+    assert run(sys.executable, "-c", script).stdout == "cleaned up\n"

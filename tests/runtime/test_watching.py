@@ -5,6 +5,7 @@ import os
 import pty
 import signal
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from subprocess import PIPE
@@ -17,7 +18,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from clock_solitaire import logs
 from tests.support import until
 from tests.support.api import id_of, keyed
-from tests.support.served import COMMAND, Served, environment
+from tests.support.served import COMMAND, Served, environment, run
 from tests.support.stores import LOGIN, PASSWORD
 
 TURN = "/v1/games/<game_id>/turn"
@@ -68,6 +69,7 @@ def ask_many_times(url, times):
         return {session.get(f"{url}/healthz", timeout=20).status_code for _ in range(times)}
 
 
+@pytest.mark.slow
 def test_a_log_that_nobody_reads_is_dropped_and_counted(store):
     with logging_to(PIPE, store) as (serve, url):
         assert ask_many_times(url, times=1200) == {200}
@@ -79,6 +81,7 @@ def test_a_log_that_nobody_reads_is_dropped_and_counted(store):
     assert f"clock_log_lines_dropped_total {1200 - len(written)}.0" in metrics
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("open_both_ends", [os.pipe, pty.openpty])
 def test_an_unread_log_keeps_its_flags_and_holds_up_nothing(store, open_both_ends):
     unread, shared = open_both_ends()
@@ -89,6 +92,17 @@ def test_an_unread_log_keeps_its_flags_and_holds_up_nothing(store, open_both_end
         assert serve.wait(30) == 0
     os.close(unread)
     os.close(shared)
+
+
+def test_the_last_lines_are_written_before_the_exit():
+    script = """
+import os, sys
+from clock_solitaire.runtime.log_pipe import never_wait
+with never_wait():
+    sys.stderr.write("a line\\n" * 2000)
+os._exit(0)
+"""
+    assert run(sys.executable, "-c", script).stderr.count("a line") == 2000
 
 
 def test_a_terminal_gets_plain_text(monkeypatch, capsys):
