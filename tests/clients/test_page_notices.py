@@ -38,7 +38,7 @@ def test_a_link_that_is_opened_in_an_outage_is_dealt_when_it_ends(visit, served)
     game.press("t").shows(moves=3).shows(kind="Shared deal", moves=0)
 
 
-@pytest.mark.parametrize("script", ["table", "client/state", "words"])
+@pytest.mark.parametrize("script", ["table", "client/state", "advice"])
 def test_a_script_that_is_cut_off_is_named_as_the_cause(browser, served, script):
     with browser.new_context() as device:
         page = device.new_page()

@@ -4,8 +4,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import redis
 
 from clock_solitaire.store.names import GAME, key
+from clock_solitaire.store.redis.wire import Wire
 from tests.support import until
 from tests.support.api import id_of
 from tests.support.proxy import LossyProxy
@@ -89,3 +91,11 @@ database.change("SET", ["wanted"], 1)
 def test_a_command_whose_caller_has_given_up_is_not_sent_later(own_redis):
     succeed(sys.executable, "-c", GIVE_UP_WHILE_WAITING, f"redis://{LOGIN}{own_redis.address}")
     assert own_redis("KEYS", "*") == [b"wanted"]
+
+
+def test_a_wire_takes_more_only_while_it_is_out_of_its_pool(own_redis):
+    wire = Wire(redis.Redis.from_url(own_redis.url))
+    wire.write([("PING",)])
+    assert wire.can_take_more()
+    wire.read([("PING",)])
+    assert not wire.can_take_more()
