@@ -77,7 +77,7 @@ def test_a_data_folder_that_the_release_wrote_opens(released, tmp_path):
 def test_a_scenario_that_the_release_made_goes_on(released, store):
     flags = ("--test-mode", "--redis-url", store.url)
     with released(*flags) as old, Served(*flags) as new:
-        scenario = old.scenario(seed="clock").url.removeprefix(old.url)
+        scenario = old.post("/test/scenarios", json={"seed": "clock"}).json()["path"]
         game = new.post(f"{scenario}/v1/games").json()
         assert new.post(f"/v1/games/{game['id']}/turn").json()["last_move"]["card"] == "TH"
 
