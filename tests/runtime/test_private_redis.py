@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from clock_solitaire.runtime import private_redis
+from clock_solitaire.runtime.data_folder import usual_data_folder
 from clock_solitaire.runtime.errors import CannotStartError
 from tests.support import until
 from tests.support.served import COMMAND, Served, is_running, run
@@ -116,3 +117,13 @@ def test_a_store_that_does_not_answer_stops_the_start_without_showing_its_passwo
     assert result.returncode == 1
     assert "REDIS_URL" in line
     assert "hunter2" not in line
+
+
+@pytest.mark.parametrize(
+    ("platform", "usual"), [("darwin", "Library/Application Support"), ("linux", ".local/share")]
+)
+def test_the_data_folder_is_where_every_release_has_kept_it(tmp_path, monkeypatch, platform, usual):
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("sys.platform", platform)
+    assert usual_data_folder() == tmp_path / usual / "clock-solitaire"

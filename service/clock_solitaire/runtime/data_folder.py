@@ -17,7 +17,7 @@ _RUNS_REDIS, _STAYING, _VISITING = range(3)
 
 
 def usual_data_folder() -> Path:
-    usual = "Library/Service Support" if sys.platform == "darwin" else ".local/share"
+    usual = "Library/Application Support" if sys.platform == "darwin" else ".local/share"
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / usual, "clock-solitaire")
 
 
