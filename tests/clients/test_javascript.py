@@ -17,8 +17,9 @@ def test_a_thousand_schedules_keep_every_promise(node):
     assert succeed(node, HERE / "simulation.js").startswith("1000 schedules kept")
 
 
-def test_in_the_simulated_world(node):
-    assert "# fail 0" in succeed(node, "--test-reporter=tap", HERE / "promises.test.js")
+@pytest.mark.parametrize("name", ["promises", "formats"])
+def test_in_the_simulated_world(node, name):
+    assert "# fail 0" in succeed(node, "--test-reporter=tap", HERE / f"{name}.test.js")
 
 
 @pytest.mark.parametrize("name", ["service", pytest.param("exam", marks=pytest.mark.slow)])

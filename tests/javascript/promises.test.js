@@ -1,12 +1,9 @@
 // The client's promises, one occasion at a time, in the simulated world.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { openClient } from "../../clients/web/assets/client/client.js";
-import "../../clients/web/assets/client/takeover.js"; // now, since loading it takes real time
-import { Model } from "./model.js";
-import { DEALS, Device, SERVICE, WINNABLE, World } from "./world.js";
+import { Device, SERVICE, World } from "./world.js";
 
 async function begin() {
   const world = new World(1);
@@ -272,94 +269,6 @@ test("Web Storage serves, with key and length", async () => {
     getItem: (key) => stored.get(key),
   };
   assert.equal((await world.run(openClient({ url: SERVICE, storage }))).token, client.token);
-});
-
-/** A device with the sample that the page saved, whose first request had reached the service. */
-function upgraded(format) {
-  const world = new World(1, DEALS[0].turned.split(" "));
-  const { token } = world.model.answer("POST", "/v1/players").body;
-  const { id } = world.model.answer("POST", "/v1/games").body;
-  const file = new URL(`../clients/formats/format-${format}.json`, import.meta.url);
-  const text = readFileSync(file, "utf8").replaceAll("TOKEN", token).replaceAll("GAME", id);
-  const saved = JSON.parse(text);
-  const device = new Device(world);
-  device.stored = new Map(Object.entries({ ...saved.sessionStorage, ...saved.localStorage }));
-  const [first] = JSON.parse([...device.stored.values()].find((v) => v.includes("steps"))).steps;
-  const path = `/v1/games/${id}/turn`;
-  world.model.answer("POST", path, { "Idempotency-Key": "earlier" }, '{"count":1,"took_ms":0}');
-  const body = JSON.stringify(first.body ?? { count: 1, guess: 4 });
-  world.model.answer("POST", path, { "Idempotency-Key": first.key }, body);
-  return { world, device, token, served: world.model.games.get(id) };
-}
-
-const oldNames = (device) => [...device.stored.keys()].filter((key) => key.startsWith("clock:"));
-
-for (const format of [1, 2]) {
-  test(`format ${format} is taken over whole, even if the service is out of reach`, async () => {
-    const { world, device, token, served } = upgraded(format);
-    world.isOffline = true;
-    const { client } = await world.run(device.open());
-    assert.equal(client.token, token);
-    assert.equal(client.saved()?.game.move_count, format === 2 ? 5 : undefined);
-    world.isOffline = false;
-    await world.pass(10_000);
-    assert.equal(served.position, 5);
-    assert.equal(served.version, 4);
-    assert.deepEqual(client.saved().game.guesses, { made: 1, correct: 1 });
-    assert.ok(oldNames(device).every((name) => /best|classic|guessing/.test(name)));
-  });
-
-  test(`format ${format} is left for the address that it belongs to`, async () => {
-    const { world, device, served } = upgraded(format);
-    const before = oldNames(device);
-    const { model } = world;
-    world.model = new Model(WINNABLE);
-    const { client } = await world.run(device.open("http://service.test/other"));
-    assert.equal(client.token, undefined);
-    assert.equal(client.saved(), undefined);
-    assert.deepEqual(oldNames(device), before);
-    await world.run(client.close());
-    world.model = model;
-    await world.run((await world.run(device.open())).client.flush());
-    assert.equal(served.position, 5);
-  });
-}
-
-test("format 2's times are sent to the millisecond", async () => {
-  const { world, device, served } = upgraded(2);
-  await world.run((await world.run(device.open())).client.flush());
-  assert.equal(served.elapsed, 631 + 199 + 46);
-});
-
-test("format 3 opens whole, and its saved request goes out unchanged", async () => {
-  const sample = readFileSync(new URL("formats/format-3.json", import.meta.url), "utf8");
-  const entries = new Map(Object.entries(JSON.parse(sample)));
-  const storage = {
-    getAllKeys: () => [...entries.keys()],
-    getItem: (key) => entries.get(key),
-    setItem: (key, value) => entries.set(key, value),
-    removeItem: (key) => entries.delete(key),
-  };
-  let onTurn;
-  const turned = new Promise((resolve) => {
-    onTurn = resolve;
-  });
-  const fetch = async (url, request) => {
-    if (String(url).includes("/turn")) onTurn(request);
-    throw new TypeError("offline");
-  };
-  const client = await openClient({ url: "http://localhost:8000", storage, fetch });
-  const play = await client.resume();
-  client.flush().catch(() => {});
-  const request = await turned;
-  await client.close();
-  assert.equal(client.token, "d37e911beac156a84562497c113e6c6f");
-  assert.equal(client.today.date, "2026-12-26");
-  assert.equal(play.title, "Shared deal");
-  assert.equal(play.game.move_count, 3);
-  assert.deepEqual(play.game.guesses, { made: 2, correct: 2 });
-  assert.equal(request.headers["Idempotency-Key"], "bbe0625804075d9decd02c58ab35db1a");
-  assert.deepEqual(JSON.parse(request.body), { count: 1, took_ms: 12, guess_each: [4] });
 });
 
 test("each public name is there: one may be added here, and never removed", async () => {
