@@ -110,9 +110,8 @@ def test_back_from_a_link_is_the_game_before(visit, served):
 
 
 def test_the_focus_stays_when_its_control_goes(visit):
-    game = visit(classic=True).press("t" * 38).shows(headline=LOST)
-    game.page.locator("#buried").focus()
-    game.press(["Enter"])
+    game = visit(classic=True).press("t" * 38).shows(headline=LOST, buried="Show them")
+    game.page.locator("#buried").press("Enter")
     expect(game.page.get_by_role("status").first).to_contain_text("They were: 5 of clubs")
     expect(game.press("u").page.locator("#turn")).to_be_focused()
     game.press("c").page.get_by_role("button", name="Deal now").press("Enter")

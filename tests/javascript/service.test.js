@@ -103,6 +103,21 @@ test("a record is carried to another device, and deleted", async () => {
   await Promise.all([phone.close(), laptop.close(), past.delete()]);
 });
 
+test("time that passes before an answer is read does not put the clock back", async (context) => {
+  const morning = await scenario(url, { now: "2021-03-04T06:00:00Z" });
+  let deviceTime = 0;
+  context.mock.method(Date, "now", () => deviceTime);
+  const sleepingADay = async (...request) => {
+    const answer = await fetch(...request);
+    deviceTime += 24 * 60 * 60 * 1000;
+    return answer;
+  };
+  const client = await openClient({ url: morning.url, fetch: sleepingADay });
+  await client.refresh();
+  assert.equal(new Date(client.now()).getUTCDate(), 5);
+  await Promise.all([client.close(), morning.delete()]);
+});
+
 test("a zone that the service does not know is sent as its offset", async (context) => {
   context.mock.method(Intl.DateTimeFormat.prototype, "resolvedOptions", () => ({
     timeZone: "Mars/Olympus",

@@ -206,9 +206,11 @@ class Client {
 
   async #fetchRecord() {
     const { api } = this.#link;
+    // Not once the answer is read: a device that slept meanwhile would stay in yesterday.
+    const askedAt = Date.now();
     await Promise.allSettled([
       inZone(api.getDaily).then((daily) => {
-        const aheadMs = Date.parse(daily.now) - Date.now() || 0;
+        const aheadMs = Date.parse(daily.now) - askedAt || 0;
         return this.#player.set("today", { daily, aheadMs });
       }),
       this.#player.ifKnown(async (token) => {
