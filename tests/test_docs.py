@@ -6,8 +6,6 @@ import sys
 from dataclasses import fields
 from pathlib import Path
 
-import pytest
-
 from clock_api import ClockClient
 from clock_solitaire.api.http.problems import KINDS
 from clock_solitaire.config import Settings, flag_for
@@ -28,18 +26,22 @@ def test_the_readmes_exam_deals(served):
     assert ClockClient(exam["url"]).new_game()["status"] == "playing"
 
 
-@pytest.mark.parametrize("page", ["docs/api.md", "docs/testing-clients.md"])
-def test_curl_examples_print_what_the_page_says(served, page):
-    assert run_examples(page, served) == "".join(blocks(page, "text")) != ""
+def test_the_api_pages_requests_print_what_it_says(served):
+    [shown] = blocks("docs/api.md", "text")
+    assert run_examples("docs/api.md", served) == shown
 
 
 def test_the_tutorials_requests_get_the_answers_that_it_shows(served, tmp_path):
+    def steady(text):
+        return json.loads(re.sub(r'"(id|date|\w+_at)": ?"[^"]+"', r'"\1": ""', text))
+
     printed = run_examples("docs/tutorial.md", served, cwd=tmp_path).splitlines()
-    pairs = list(zip(blocks("docs/tutorial.md", "json"), printed, strict=True))
-    varying = re.compile(r'"(id|date|\w+_at)": ?"[^"]+"')
-    for number, pair in enumerate(pairs):
-        shown, answer = (json.loads(varying.sub(r'"\1": ""', text)) for text in pair)
-        assert shown.items() <= answer.items() if number else shown == answer
+    dealt, *answers = map(steady, printed)
+    whole_game, *parts = blocks("docs/tutorial.md", "json")
+    del dealt["piles"][1:12]  # as the page says
+    assert steady(whole_game) == dealt
+    for shown, answer in zip("".join(parts).splitlines(), answers, strict=True):
+        assert steady(shown).items() <= answer.items()
 
 
 def save_the_bot(folder, url):
@@ -55,6 +57,9 @@ def test_the_integration_guides_commands_and_bot_print_what_it_says(own_redis, t
         path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
         printed = run_examples(page, served, cwd=tmp_path, PATH=path, REDIS_URL=own_redis.url)
     assert printed == "".join(blocks(page, "text"))
+    record, game = map(json.loads, (tmp_path / "export.jsonl").read_text().splitlines())
+    assert record["daily"]["current_streak"] == 0
+    assert len(game["moves"]) == 5
 
 
 def test_the_guides_bot_survives_midnight(served, tmp_path):

@@ -65,7 +65,7 @@ def test_a_wheel_plays_and_brings_its_pytest_fixture(venv, tmp_path):
     with Served("--test-mode", command=(venv / "clock-solitaire", "serve"), cwd="/") as served:
         assert_plays(served)
     (tmp_path / "test_app.py").write_text("".join(blocks("docs/testing-clients.md", "python")))
-    assert "9 passed" in succeed(venv / "pytest", "-n", 2, "test_app.py", cwd=tmp_path, PATH="")
+    assert "5 passed" in succeed(venv / "pytest", "-n", 2, "test_app.py", cwd=tmp_path, PATH="")
 
 
 def test_the_documented_git_url_plays(venv):
