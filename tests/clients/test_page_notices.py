@@ -68,8 +68,9 @@ def test_both_tabs_hear_that_a_game_has_expired_and_so_does_share(visit, served)
 def test_a_record_that_was_deleted_elsewhere_is_said_to_be_once(visit, served):
     game = visit().press("r")
     player = {"Authorization": f"Bearer {game.code}"}
-    game.press(["Escape"]).page.request.delete(f"{served.url}/v1/players/me", headers=player)
-    game.page.reload()
+    game.page.goto("about:blank")  # or a request that is on its way might bring the news first
+    game.page.request.delete(f"{served.url}/v1/players/me", headers=player)
+    game.page.goto(served.url)
     game.shows(notice="Your record has been deleted").page.reload()
     game.shows(notice="This game has expired or was deleted")
 

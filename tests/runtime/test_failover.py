@@ -210,6 +210,8 @@ def test_a_master_that_fails_and_is_master_again_needs_one_connection(tmp_path):
         first.start()
         until(lambda: first("INFO").get("master_link_status") == "up")
         until(others_know_of_a_replica)
+        # A master ignores a request to fail over from a node that it does not know as its replica.
+        until(lambda: b" slave " in replica("CLUSTER", "NODES"))
         first("CLUSTER", "FAILOVER")
         until(lambda: replica("INFO").get("master_link_status") == "up")
         until(all_masters_deal)
