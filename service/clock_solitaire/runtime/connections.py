@@ -8,6 +8,8 @@ from typing import Any
 
 import gevent.socket
 
+from ..greenlets import keep_in_step
+
 _HEADER_SECONDS = 5
 _WRITE_SECONDS = 15  # for a client to take any more of its answer
 _PARTING_SECONDS = 1  # for a request that may be on its way as a connection is closed
@@ -63,6 +65,7 @@ class Connection(gevent.socket.socket):
 
     def send(self, *args: Any, **kwargs: Any) -> int:
         """`sendall` and `sendfile` call this for each piece, so a slow reader is not cut off."""
+        keep_in_step()
         self._start_waiting(_WRITE_SECONDS)
         try:
             return super().send(*args, **kwargs)

@@ -10,6 +10,7 @@ from apispec import APISpec
 from flask import Flask
 
 from ...config import Settings
+from ...greenlets import keep_in_step
 from ...logs import log
 from ...metrics import LOG_LINES_DROPPED, count_request
 from .cors import Cors, Headers
@@ -32,6 +33,7 @@ def install(service: Flask, spec: APISpec, settings: Settings) -> None:
         method = environ["REQUEST_METHOD"] if environ["REQUEST_METHOD"] in methods else "OTHER"
 
         def start(status: str, headers: Headers, *error: Any) -> Callable[[bytes], object]:
+            keep_in_step()
             request_id = os.urandom(8).hex()
             headers.append((REQUEST_ID.name, request_id))
             if environ["PATH_INFO"].startswith("/v1") or status >= "400":
