@@ -22,6 +22,7 @@ _WHAT_CLIENTS_SEND = {
     "Keyed turn in a player's game": _TURN._replace(headers=(_KEYED,), of_players=True),
     "Keyed new game for an app's user": _CREATE._replace(headers=_APP),
 }
+_NEW_USER = _CREATE._replace(headers=(f"Clock-Key: {APP_KEY}", "Clock-User: RANDOM", _KEYED))
 CALLS = {
     "New winnable game": _CREATE,
     "Turn": _TURN,
@@ -55,7 +56,8 @@ def against_a_commit(commit: str, rounds: int, seconds: int) -> None:
     _heading("Request", commit)
     with Rig() as rig:
         urls = rig.serve(), rig.serve(commit=commit)
-        for name, call in _WHAT_CLIENTS_SEND.items():
+        calls = _WHAT_CLIENTS_SEND | {"Keyed first game for an app's new user": _NEW_USER}
+        for name, call in calls.items():
             new, old = (partial(rig.load, url, call, seconds) for url in urls)
             _compare(name, new, old, partial(rig.fill, 10_000, call.of_players), rounds)
 

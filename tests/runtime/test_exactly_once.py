@@ -112,6 +112,15 @@ def test_a_known_app_key_costs_no_round_trip_and_nor_does_a_users_turn(proxied, 
     assert proxy.commands == ["EVALSHA", "EVALSHA"]
 
 
+def test_a_returning_users_new_game_costs_no_round_trip_to_find_their_player(proxied, store):
+    proxy, api = proxied
+    player = add_app(store.url, "regulars", quota=0) | {"Clock-User": "1"}
+    api.deal(player)
+    proxy.commands.clear()
+    api.deal(player)
+    assert proxy.commands == ["EVALSHA"]
+
+
 @pytest.mark.parametrize("game_id", ["short", "{000}" + "a" * 20, "a" * 5000], ids=range(3))
 def test_what_is_no_id_never_reaches_redis(proxied, game_id):
     proxy, api = proxied

@@ -86,6 +86,8 @@ def test_a_user_who_is_deleted_in_mid_request_meets_no_401(store, monkeypatch):
 
         monkeypatch.setattr(players, step, then_delete)
 
+    api.deal(player)  # so that the worker remembers a player who is then gone
+    api.delete(ME, headers=player)
     delete_after("enrol")
     api.turn(api.deal(player), count=52)
     assert api.record(player)["random"]["played"] == 1
@@ -103,6 +105,21 @@ def test_a_user_is_kept_for_as_long_as_their_player(api, store):
     store.client.delete(key(PLAYER, store.client.get(user_key(player)).decode()))
     api.deal(player)
     assert len(api.get(f"{ME}/games", headers=player).json["games"]) == 1
+
+
+@pytest.mark.parametrize("is_enrolled_again", [False, True])
+def test_a_user_whose_name_was_evicted_is_dealt_a_game_that_they_can_list(
+    api, store, is_enrolled_again
+):
+    player = user()
+    api.deal(player)
+    store.client.delete(user_key(player))
+    if is_enrolled_again:  # as by another worker
+        user_id = hashed_id(f"test:bot {player['Clock-User']}")
+        api.application.players.enrol(user_id, make_id(bytes(32), beside=user_id))
+    game = api.deal(player)
+    listed = api.get(f"{ME}/games", headers=player).json["games"]
+    assert [each["id"] for each in listed] == [id_of(game)]
 
 
 def test_a_user_who_is_enrolled_but_never_dealt_a_game_expires(api, store):

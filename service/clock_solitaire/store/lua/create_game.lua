@@ -8,7 +8,15 @@ local game_id, record, player_id, receipt_id, request, resume = unpack(ARGV)
 local player = player_id ~= '' and key(PLAYER, player_id)
 local receipt_key = receipt_id ~= '' and key(CREATION, receipt_id)
 
+-- A worker may remember a player that its user no longer leads to, as after an eviction.
+local function is_forsaken()
+  if not redis.call('HGET', player, 'user') then return false end
+  local user = user_key(player)
+  return not user or redis.call('GET', user) ~= player_id
+end
+
 if player and not player_exists(player) then return { 'unauthorized' } end
+if player and is_forsaken() then return { 'unauthorized' } end
 
 local receipt = receipt_key and redis.call('GET', receipt_key)
 if receipt then
