@@ -9,6 +9,8 @@ from contextlib import contextmanager
 import gevent
 from gevent.monkey import is_module_patched
 
+_EVEN_IF_BUSY = 2  # the event loop's highest priority
+
 
 def under_gevent() -> bool:
     return is_module_patched("socket")
@@ -22,6 +24,11 @@ def keep_in_step() -> None:
     """
     if under_gevent():
         gevent.sleep(0)
+
+
+def pass_a_round() -> None:
+    """Wait until the event loop has looked at its sockets once more."""
+    gevent.idle(_EVEN_IF_BUSY)
 
 
 @contextmanager

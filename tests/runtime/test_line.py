@@ -93,6 +93,40 @@ def test_a_command_whose_caller_has_given_up_is_not_sent_later(own_redis):
     assert own_redis("KEYS", "*") == [b"wanted"]
 
 
+ONE_CALL_AND_THEN_ANOTHER = """
+from gevent import monkey, spawn
+monkey.patch_all()
+import sys
+from clock_solitaire.greenlets import pass_a_round
+from clock_solitaire.store.database import Database
+from clock_solitaire.store.redis.wire import Wire
+
+def write_and_count(wire, commands, write=Wire.write):
+    print(commands.count(("GET", "game")))
+    write(wire, commands)
+
+database = Database(sys.argv[1])
+if sys.argv[2] == "near":
+    for _ in range(200):  # one quick answer is enough
+        database.fetch("GET", ["game"])
+else:
+    database.change("BLPOP", ["nothing"], "0.05")
+Wire.write = write_and_count
+first = spawn(database.fetch, "GET", ["game"])
+pass_a_round()
+pass_a_round()
+database.fetch("GET", ["game"])
+first.get()
+"""
+
+
+@pytest.mark.parametrize(("distance", "batches"), [("near", ["2"]), ("far", ["1", "1"])])
+def test_a_batch_waits_for_more_commands_only_if_redis_is_near(own_redis, distance, batches):
+    url = f"redis://{LOGIN}{own_redis.address}"
+    printed = succeed(sys.executable, "-c", ONE_CALL_AND_THEN_ANOTHER, url, distance)
+    assert printed.split() == batches
+
+
 def test_a_wire_takes_more_only_while_it_is_out_of_its_pool(own_redis):
     wire = Wire(redis.Redis.from_url(own_redis.url))
     wire.write([("PING",)])

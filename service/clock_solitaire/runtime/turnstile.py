@@ -8,8 +8,9 @@ import gevent
 from gevent.event import Event
 from gevent.queue import SimpleQueue
 
+from ..greenlets import pass_a_round
+
 _AT_A_TIME = 16
-_EVEN_IF_BUSY = 2  # the event loop's highest priority
 
 
 class Turnstile:
@@ -26,4 +27,4 @@ class Turnstile:
         while True:
             for _ in range(_AT_A_TIME):
                 self._queue.get().set()
-            gevent.idle(_EVEN_IF_BUSY)  # until the loop has looked at its sockets once more
+            pass_a_round()

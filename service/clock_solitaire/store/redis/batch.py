@@ -30,12 +30,15 @@ class Batch:
             self._commands.append(("WAIT", wait_replicas, _REPLICA_WAIT_MS))
         if self._looks_at_memory:
             self._commands.append(("INFO", "memory", "stats"))
-        self._due = time.monotonic() + BATCH_SECONDS
+        self._written_at = time.monotonic()
         self._replies: list[Any] = []
         wire.write(self._commands)
 
+    def age(self) -> float:
+        return time.monotonic() - self._written_at
+
     def read(self) -> None:
-        with deadline(max(0, self._due - time.monotonic())):
+        with deadline(max(0, BATCH_SECONDS - self.age())):
             self._replies = self._wire.read(self._commands)
 
     def replies(self) -> list[Any]:
