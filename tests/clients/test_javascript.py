@@ -13,6 +13,7 @@ def node():
     return program("node", install="apt-get install nodejs")
 
 
+@pytest.mark.slow
 def test_a_thousand_schedules_keep_every_promise(node):
     assert succeed(node, HERE / "simulation.js").startswith("1000 schedules kept")
 

@@ -57,6 +57,7 @@ def test_a_page_that_sends_its_cookies_reaches_a_scenario(browser, served, other
 
 
 @needs_chromium
+@pytest.mark.slow
 def test_the_guides_frame_plays_with_storage_blocked(browser, store, other_site, tmp_path):
     flags = ("--redis-url", store.url, "--workers", 1, "--frame-ancestors", other_site)
     with Served(*flags) as served, browser.new_context() as device:
