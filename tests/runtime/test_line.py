@@ -94,7 +94,7 @@ def test_a_command_whose_caller_has_given_up_is_not_sent_later(own_redis):
 
 
 ONE_CALL_AND_THEN_ANOTHER = """
-from gevent import monkey, spawn
+from gevent import Timeout, monkey, spawn, wait
 monkey.patch_all()
 import sys
 from clock_solitaire.greenlets import pass_a_round
@@ -110,6 +110,9 @@ if sys.argv[2] == "near":
     for _ in range(200):  # one quick answer is enough
         database.fetch("GET", ["game"])
 else:
+    with Timeout(0, False):  # which leaves a batch that is empty, and so is answered at once
+        database.change("BLPOP", ["nothing"], "0.05")
+    wait()
     database.change("BLPOP", ["nothing"], "0.05")
 Wire.write = write_and_count
 first = spawn(database.fetch, "GET", ["game"])

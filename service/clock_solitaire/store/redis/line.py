@@ -115,7 +115,7 @@ class Line:
         except Exception as error:
             _fail(calls, error)
             return
-        if batch.age() < _NEAR_SECONDS:
+        if calls and batch.age() < _NEAR_SECONDS:  # an empty batch may never have left
             self._is_near = True
         answered = 0
         for reply, asked in calls.items():
