@@ -44,6 +44,14 @@ def test_the_calendar_marks_late_and_begun_dates(on_5_january):
     expect(day(game.click("Earlier month"), "25 December, begun")).to_be_visible()
 
 
+def test_a_screen_reader_is_told_which_date_is_today(on_5_january):
+    game, _ = on_5_january
+    game.press("r").shows(month="January 2027")
+    expect(game.page.locator('#calendar [aria-current="date"]')).to_have_accessible_name(
+        "5 January"
+    )
+
+
 def test_after_midnight_the_calendar_moves_on_and_todays_daily_is_offered(on_5_january):
     game, set_time = on_5_january
     game.press("d").shows(kind="5 Jan · next in 18 h").press("t" * 52).shows(detail="It counts")

@@ -114,6 +114,12 @@ test("close leaves no timer, and fails a flush that cannot finish", async () => 
   assert.equal(world.timers.size, 0);
 });
 
+test("a flush with nothing waiting succeeds even after close", async () => {
+  const { client } = await begin();
+  await client.close();
+  await assert.doesNotReject(client.flush());
+});
+
 test("a lost connection is told, and so is its return", async () => {
   const { world, client, play } = await begin();
   const told = new Set();

@@ -5,7 +5,9 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
+from clock_solitaire.engine import deals
 from clock_solitaire.engine.cards import PACK
+from clock_solitaire.engine.rules import Position
 from clock_solitaire.pictures import cards, drawing
 from clock_solitaire.pictures.table import Table
 
@@ -39,6 +41,10 @@ def gold(red, green, blue):
     return red > 230 and 190 < green < 230 and blue < 140
 
 
+def bright_green(red, green, blue):
+    return green > 80 and green > red + 30
+
+
 def with_one_card_at(hour):
     face_up = [(PACK[4 * (pile - 1)],) if pile == hour else () for pile in range(1, 14)]
     return drawing.draw(Table(tuple(face_up), current_pile=hour))
@@ -55,6 +61,12 @@ def test_the_hand_points_at_the_current_pile():
     picture = with_one_card_at(3)
     assert share_of(picture, gold, around=(500, 400)) > 0.05
     assert share_of(picture, gold, around=(300, 400)) < 0.01
+
+
+@pytest.mark.parametrize(("length", "has_rays"), [(52, True), (30, False)])
+def test_only_a_win_has_rays_across_the_felt(length, has_rays):
+    picture = drawing.draw(Table.of(Position(deals.ending_on(length, "rays"), length)))
+    assert (share_of(picture, bright_green, around=(50, 750)) > 0.1) == has_rays
 
 
 @pytest.mark.parametrize(
