@@ -11,7 +11,7 @@ from .api.http.context import Service
 from .api.openapi import document
 from .config import BadSettingError, Settings
 from .games import Games, Rigging
-from .metrics import Evictions
+from .metrics import StoreObserver, start_at_zero
 from .store.apps import AppStore
 from .store.database import Database
 from .store.games import GameStore
@@ -34,12 +34,13 @@ def build_app(settings: Settings) -> Service:
         wait_replicas=settings.wait_replicas,
         prefix=settings.redis_prefix,
         allow_eviction=settings.allow_eviction,
-        on_evictions=Evictions().note,
+        observer=StoreObserver(),
     )
     service.games = Games(GameStore(service.database), service.entropy, settings.game_ttl)
     service.players = PlayerStore(service.database)
     service.find_app = AppStore(service.database).find
     service.require_key = settings.require_key
+    service.metrics_token = settings.metrics_token
     service.rate_limit = settings.rate_limit
     service.trusted_proxies = settings.trusted_proxies
 
@@ -58,6 +59,7 @@ def build_app(settings: Settings) -> Service:
         mode.install(service)
     else:
         contract.turn_off(service)
+    start_at_zero()
     errors.install(service)
     middleware.install(service, spec, settings)
     return service

@@ -46,7 +46,7 @@ def backup_command(file: Path, **flags: str | None) -> None:
     """Copy the private Redis to FILE, whether or not the service is running."""
     with in_one_line():
         settings = _prepare_for_backups(flags)
-        from .runtime.backups import back_up
+        from .runtime.backup import back_up
 
         folder = back_up(settings, file)
     click.echo(f"Backed up {folder} to {file}.")
@@ -58,10 +58,19 @@ def restore_command(file: Path, **flags: str | None) -> None:
     """Fill an empty data folder from the backup FILE."""
     with in_one_line():
         settings = _prepare_for_backups(flags)
-        from .runtime.backups import restore
+        from .runtime.restore import restore
 
-        folder = restore(settings, file)
-    click.echo(f"Restored {file} to {folder}.")
+        folder, kept, expired = restore(settings, file)
+    click.echo(f"Restored {_games_and_players(*kept)} from {file} to {folder}.")
+    click.echo(f"{_games_and_players(*expired)} had expired.")
+
+
+def _games_and_players(games: int, players: int) -> str:
+    return f"{_counted(games, 'game')} and {_counted(players, 'player')}"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def _prepare_for_backups(flags: dict[str, str | None]) -> Settings:

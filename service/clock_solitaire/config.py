@@ -110,6 +110,12 @@ def _prefix(text: str) -> str:
     return text
 
 
+def _token(text: str) -> str:
+    if not re.fullmatch(r"[\w.~+/=-]{1,512}", text, re.ASCII):
+        raise ValueError("1 to 512 letters, digits or any of - . _ ~ + / =")  # it is a secret
+    return text
+
+
 def _setting(default: T, variable: str, read: Callable[[str], Any], purpose: str) -> T:
     return field(default=default, metadata={"variable": variable, "read": read, "help": purpose})
 
@@ -144,16 +150,16 @@ class Settings:
         0,
         "CLOCK_TRUSTED_PROXIES",
         _whole_number(0, 16),
-        "Proxies in front that each add to X-Forwarded-For.",
+        "Proxies in front whose X-Forwarded-For and X-Forwarded-Proto are believed.",
     )
     cors_origins: frozenset[str] = _setting(
         frozenset("*"), "CLOCK_CORS_ORIGINS", _origins, "Origins whose pages may call the API."
     )
-    wait_replicas: int = _setting(
-        0,
+    wait_replicas: int | None = _setting(
+        None,
         "CLOCK_WAIT_REPLICAS",
         _whole_number(0, 16),
-        "Replicas that must have a change before it is acknowledged.",
+        "Replicas that must confirm a change: 1 if Redis has any, and otherwise 0.",
     )
     test_mode: bool = _setting(
         False,
@@ -182,6 +188,12 @@ class Settings:
         "CLOCK_KEEP_ALIVE",
         _whole_number(1, 86400),
         "Seconds that an idle connection is kept: 5, or 620 with --trusted-proxies.",
+    )
+    metrics_token: str | None = _setting(
+        None,
+        "CLOCK_METRICS_TOKEN",
+        _token,
+        "The bearer token for /metrics, which is otherwise off.",
     )
 
 

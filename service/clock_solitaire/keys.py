@@ -16,7 +16,7 @@ from .runtime.visits import visit_store
 from .store.apps import DEFAULT_QUOTA, AppStore
 from .store.errors import UnreadableError
 
-_STORE_SETTINGS = ("redis_url", "data_dir", "redis_prefix")
+_STORE_SETTINGS = ("redis_url", "data_dir", "redis_prefix", "wait_replicas")
 _QUOTA = click.IntRange(0, 10**9)
 
 

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from functools import cache
+from typing import get_args
 
 from prometheus_client import (
     REGISTRY,
@@ -14,7 +15,9 @@ from prometheus_client import (
 )
 from prometheus_client.multiprocess import MultiProcessCollector
 
+from .engine.game import Mode
 from .logs import log
+from .store.redis.servers import Observer
 
 GAMES_CREATED = Counter("clock_games_created", "Games dealt.", ["mode"])
 APP_GAMES_CREATED = Counter("clock_app_games_created", "Games dealt for each app.", ["app"])
@@ -23,6 +26,9 @@ STORE_ERRORS = Counter("clock_store_errors", "Requests that Redis could not serv
 LOG_LINES_DROPPED = Counter("clock_log_lines_dropped", "Requests whose line could not be written.")
 _EVICTED = Gauge(
     "clock_store_evicted_keys", "Keys that Redis has evicted.", multiprocess_mode="max"
+)
+_UNREPLICATED = Counter(
+    "clock_store_unreplicated_changes", "Changes made while a master had lost its replicas."
 )
 _REQUESTS = Counter("clock_requests", "Requests answered.", ["method", "route", "status"])
 _SECONDS = Histogram(
@@ -35,14 +41,14 @@ _SECONDS.labels("GET", "/healthz")  # opens the histograms' file now, while its 
 _SECONDS_BETWEEN_WARNINGS = 60
 
 
-class Evictions:
-    """Makes it known when Redis deletes keys to make room."""
+class StoreObserver(Observer):
+    """Makes it known when Redis evicts keys, or takes changes with no replica."""
 
     def __init__(self) -> None:
         self._by_server: dict[str, int] = {}
         self._quiet_until = 0.0
 
-    def note(self, server: str, evicted: int) -> None:
+    def note_evictions(self, server: str, evicted: int) -> None:
         self._by_server[server] = evicted
         total = sum(self._by_server.values())
         _EVICTED.set(total)
@@ -50,6 +56,19 @@ class Evictions:
             self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
             message = "Redis has evicted keys, so games or players are lost. Give it more memory."
             log("error", "store", message=message, evicted_keys=total)
+
+    def note_unreplicated_change(self) -> None:
+        _UNREPLICATED.inc()
+
+
+def start_at_zero() -> None:
+    """Prometheus sees no increase in a series that first appears with its first events counted."""
+    for mode in get_args(Mode):
+        GAMES_CREATED.labels(mode)
+        GAMES_FINISHED.labels(mode, "won")
+        GAMES_FINISHED.labels(mode, "lost")
+    STORE_ERRORS.labels("unavailable")
+    STORE_ERRORS.labels("unreadable")
 
 
 def count_request(method: str, route: str, status: int, seconds: float) -> None:

@@ -31,13 +31,6 @@ def test_it_is_one_service_with_or_without_the_base_path(api):
     assert api.get(f"{BASE}work/v1/daily").status_code == 404
 
 
-def test_metrics_are_hidden_from_a_doubled_base_path_that_a_proxy_has_halved(api):
-    forwarded = {"X-Forwarded-For": "192.0.2.1"}
-    assert api.get(f"{BASE}/metrics", headers=forwarded).status_code == 404
-    assert api.get("/metrics", headers=forwarded).status_code == 200
-    assert api.get(f"{BASE}/metrics").status_code == 200
-
-
 @pytest.mark.parametrize("path", ["//v1/daily", f"{BASE}//v1/daily", f"/{BASE}/v1/daily"])
 def test_a_doubled_slash_does_not_let_an_answer_be_cached(api, path):
     answer = api.get("/", environ_overrides={"PATH_INFO": path})

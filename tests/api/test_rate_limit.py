@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from clock_solitaire.api.guards import rate_limit
 from tests.support.api import api_for, problem
 
 
@@ -73,3 +74,32 @@ def test_who_counts_as_one_client(limited, hops, first, second, same_client):
         for peer, chain in (first, second)
     ]
     assert statuses == [201, 429 if same_client else 201]
+
+
+@pytest.mark.parametrize(
+    ("hops", "peer", "forwarded_for", "warnings"),
+    [
+        (0, "9.9.9.9", "192.0.2.1", 1),
+        (0, "10.0.0.1", None, 1),
+        (0, "9.9.9.9", None, 0),
+        (1, "10.0.0.1", "192.0.2.1", 0),
+    ],
+)
+def test_the_first_429_behind_an_untrusted_proxy_is_explained(
+    limited, capsys, hops, peer, forwarded_for, warnings
+):
+    rate_limit._warn_of_untrusted_proxy.cache_clear()
+    api = limited(rate_limit=1, trusted_proxies=hops)
+    headers = {"X-Forwarded-For": forwarded_for} if forwarded_for else {}
+    for _ in range(3):
+        api.post("/v1/games", headers=headers, environ_base={"REMOTE_ADDR": peer})
+    assert capsys.readouterr().err.count("Set --trusted-proxies") == warnings
+
+
+@pytest.mark.parametrize(
+    ("hops", "sent", "scheme"),
+    [(0, "https", "http"), (1, "https", "https"), (2, "HTTPS, http", "https")],
+)
+def test_a_trusted_proxy_says_which_scheme_the_visitor_used(limited, hops, sent, scheme):
+    page = limited(trusted_proxies=hops).get("/", headers={"X-Forwarded-Proto": sent})
+    assert f'"{scheme}://localhost/' in page.text

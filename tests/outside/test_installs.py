@@ -83,4 +83,4 @@ def test_the_lowest_versions_that_are_allowed_play(venv, store):
     with Served("--redis-url", store.url, command=(venv / "clock-solitaire", "serve")) as served:
         assert_plays(served)
         assert served.get("/v1/daily?tz=Asia/Tokyo").ok
-        assert "clock_games_created_total" in served.get("/metrics").text
+        assert "clock_games_created_total" in served.metrics()

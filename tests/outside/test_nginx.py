@@ -88,7 +88,7 @@ def test_the_page_the_api_and_the_docs_work_behind_nginx(site):
         assert page.request.get(url.removesuffix("/games/clock") + picture).ok
 
         for path in ("/metrics", "//metrics", "/games/clock/metrics", "/games/clock//metrics/"):
-            assert page.request.get(url + path).status == 404
+            assert page.request.get(url + path).status in (401, 404)
 
         page.goto(f"{url}/docs")
         page.get_by_text("Describe a daily", exact=True).click()

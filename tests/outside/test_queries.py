@@ -27,7 +27,7 @@ def test_the_queries_count_dailies_and_each_apps_use(tmp_path):
         games = [served.post("/v1/daily/games", headers=user()) for _ in range(3)]
         served.post(f"{games[0].headers['Location']}/turn", json={"count": 52})
         served.post("/v1/games", headers=user())
-        series = list(series_over_a_day(served.get("/metrics").text))
+        series = list(series_over_a_day(served.metrics()))
     [queries] = blocks("docs/integrating.md", "promql")
     answers = [("{}", 3), ("{}", 1), ('{app="test:bot"}', 4)]
     checks = [

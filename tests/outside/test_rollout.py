@@ -6,13 +6,13 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import ROOT
-from tests.support.api import add_app
+from tests.support.api import add_app, keyed
 from tests.support.page import CHROMIUM, Game, needs_chromium
 from tests.support.served import Served, succeed
 from tests.support.stores import free_port
 
 pytestmark = pytest.mark.outside
-RELEASES = ("a94377c", "9f2fa81")
+RELEASES = ("a94377c", "9f2fa81", "d96e9d2")
 WITH_PYTHON = """
 import sys, clock_client
 client = clock_client.ClockClient(sys.argv[1])
@@ -64,6 +64,14 @@ def test_both_releases_play_one_game_in_turn(released, store):
             assert record["daily"]["current_streak"] == 1
             assert record["guesses"] == {"made": 52, "correct": 4}
         assert old.get("/v1/players/me", headers=token).json()["daily"]["played"] == 1
+
+
+def test_an_anonymous_deal_that_the_release_answered_is_replayed(released, store):
+    flags = ("--redis-url", store.url)
+    headers = keyed()
+    with released(*flags) as old, Served(*flags) as new:
+        first = old.post("/v1/games", headers=headers).json()
+        assert new.post("/v1/games", headers=headers).json()["id"] == first["id"]
 
 
 def test_a_data_folder_that_the_release_wrote_opens(released, tmp_path):

@@ -1,14 +1,18 @@
 import gzip
 import os
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import redis
 
+from clock_solitaire.runtime.drafts import locked, make_draft
 from tests.support import program
 from tests.support.api import keyed
 from tests.support.docs import blocks
-from tests.support.served import COMMAND, Served, run, succeed
+from tests.support.served import COMMAND, Served, environment, run, succeed
 
 FROZEN = Path(__file__).with_name("formats") / "backup-format-1.gz"
 
@@ -107,6 +111,78 @@ def test_a_restore_refuses_a_folder_that_has_data(backup, tmp_path):
     succeed(*COMMAND, "keys", "add", "kept", "--data-dir", tmp_path)
     assert "Move it aside" in refusal("restore", backup, "--data-dir", tmp_path)
     assert "kept" in succeed(*COMMAND, "keys", "list", "--data-dir", tmp_path)
+
+
+def test_a_snapshot_from_standard_output_is_restored(source, tmp_path):
+    _, folder, turned = source
+    redis_cli = program("redis-cli", install="apt-get install redis-tools")
+    snapshot = subprocess.check_output([redis_cli, "-s", "redis.sock", "--rdb", "-"], cwd=folder)
+    (tmp_path / "piped.rdb").write_bytes(snapshot)
+    succeed(*COMMAND, "restore", tmp_path / "piped.rdb", "--data-dir", tmp_path / "new")
+    assert_holds(tmp_path / "new", turned)
+
+
+@pytest.mark.parametrize("path", [os.environ["PATH"], ""], ids=["installed", "embedded"])
+def test_a_restore_counts_what_it_restored_and_what_had_expired(tmp_path, path):
+    def stored(kind, number, expires_ms):
+        name = f"clock:{kind}:{{abc}}{number:022}"
+        return [("SET", name, "record"), ("PEXPIREAT", name, expires_ms)]
+
+    past, future = 1, 2**50
+    keys = [("g", future), *[("g", past)] * 3, *[("p", future)] * 2, ("p", past), ("r", past)]
+    commands = [c for n, (kind, expiry) in enumerate(keys) for c in stored(kind, n, expiry)]
+    content = b"".join(redis.Connection().pack_commands(commands))
+    (tmp_path / "old").write_bytes(gzip.compress(b"clock-solitaire backup, format 1\n" + content))
+    said = succeed(*COMMAND, "restore", tmp_path / "old", "--data-dir", tmp_path / "new", PATH=path)
+    assert said.startswith("Restored 1 game and 2 players from")
+    assert said.endswith("\n3 games and 1 player had expired.\n")
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_a_restore_that_is_stopped_holds_the_service_back_until_it_is_done_again(
+    source, backup, tmp_path, how
+):
+    *_, turned = source
+    folder = tmp_path / "data"
+    os.mkfifo(tmp_path / "endless")
+    command = [*COMMAND, "restore", tmp_path / "endless", "--data-dir", folder]
+    with (
+        subprocess.Popen(command, env=environment()) as restoring,
+        (tmp_path / "endless").open("w"),
+    ):
+        restoring.send_signal(how)
+        restoring.wait()
+    assert "Cannot read" in refusal("restore", tmp_path / "missing", "--data-dir", folder)
+    assert "restore` again" in refusal("serve", "--port", 0, "--data-dir", folder, timeout=20)
+    assert "restore` again" in refusal("keys", "add", "bot", "--data-dir", folder)
+    succeed(*COMMAND, "restore", backup, "--data-dir", folder)
+    assert list(folder.glob(".*")) == []
+    assert_holds(folder, turned)
+
+
+def test_a_backup_removes_what_a_killed_one_left_and_not_what_another_is_writing(source, tmp_path):
+    _, folder, _ = source
+    abandoned = make_draft(tmp_path)
+    (abandoned / "backup").write_text("half of a backup")
+    in_use = make_draft(tmp_path)
+    with locked(in_use):
+        succeed(*COMMAND, "backup", tmp_path / "new", "--data-dir", folder)
+    assert list(tmp_path.glob(".*")) == [in_use]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
+@pytest.mark.parametrize("command", ["keys add bot", "restore {backup}", "backup {copy}"])
+def test_what_root_makes_belongs_to_the_folders_owner(backup, tmp_path, command):
+    home = tmp_path / "home"
+    folder = home / "share/data"
+    home.mkdir()
+    if command.startswith("backup"):
+        succeed(*COMMAND, "keys", "add", "bot", "--data-dir", folder)
+    for path in (home, *home.rglob("*")):
+        os.chown(path, 4321, 4321)
+    words = command.format(backup=backup, copy=tmp_path / "copy").split()
+    succeed(*COMMAND, *words, "--data-dir", folder)
+    assert {path.stat().st_uid for path in home.rglob("*")} == {4321}
 
 
 def test_a_backup_that_fails_leaves_the_last_one(tmp_path):

@@ -17,7 +17,9 @@ CHUNKED = POST + b"Transfer-Encoding: chunked\r\n\r\n"
 def last_words(connection):
     """The problem code that is sent before the server closes the connection, if any."""
     with connection, connection.makefile("rb") as stream:
-        body = stream.read().partition(b"\r\n\r\n")[2]
+        head, _, body = stream.read().partition(b"\r\n\r\n")
+    if head.startswith((b"HTTP/1.1 408", b"HTTP/1.1 413")):
+        assert b"Connection: close" in head
     return json.loads(body)["code"] if body else None
 
 
@@ -40,6 +42,16 @@ def test_stalled_connections_hold_up_nobody_and_are_closed(served):
 )
 def test_a_huge_body_is_refused_before_it_has_arrived(served, opening):
     assert last_words(served.connect(opening)) == "body_too_large"
+
+
+def test_a_chunked_body_that_is_read_whole_keeps_its_connection(served):
+    with served.connect(CHUNKED + b"2\r\n{}\r\n0\r\n\r\n") as connection:
+        assert b"Connection: keep-alive" in connection.recv(4096)
+
+
+def test_the_ipv6_wildcard_takes_ipv4_too(store):
+    with Served("--redis-url", store.url, "--workers", 1, "--host", "::") as served:
+        assert served.connect(b"GET /healthz HTTP/1.0\r\n\r\n").recv(12) == b"HTTP/1.0 200"
 
 
 def test_a_client_that_sends_all_of_a_huge_body_still_reads_the_answer(served):

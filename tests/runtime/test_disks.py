@@ -37,9 +37,13 @@ def clean(served, folder):
         shutil.rmtree(scratch)
 
 
+def inside(served):
+    """The start of a command that sees the same disks as the service."""
+    return "nsenter", "-t", served.process.pid, "-U", "-m", "--preserve-credentials"
+
+
 def make_read_only(served, folder):
-    inside = ("nsenter", "-t", served.process.pid, "-U", "-m", "--preserve-credentials")
-    succeed(*inside, "mount", "--bind", "-o", "ro", folder, folder)
+    succeed(*inside(served), "mount", "--bind", "-o", "ro", folder, folder)
 
 
 @pytest.mark.parametrize("mishap", [clean, fill, make_read_only])
@@ -52,7 +56,7 @@ def test_games_play_on_whatever_becomes_of_the_temporary_folder(tmp_path, mishap
         game = served.deal()
         for version in (1, 2):  # on the worker that was there, and then on a new one
             assert served.post(f"{game}/turn").json()["version"] == version
-            assert served.get("/metrics").ok
+            assert "clock_requests_total" in served.metrics()
             [worker] = set(served.children()) - set(served.children("-server"))
             os.kill(worker, signal.SIGKILL)
             until(lambda: not is_running(worker))  # noqa: B023
@@ -82,3 +86,18 @@ def test_a_private_redis_on_a_full_disk_backs_off_and_says_why(tmp_path):
         assert f"The disk that holds {tmp_path} is full" in served.log()
         (as_seen_by(served, tmp_path) / "filler").unlink()
         until(lambda: served.post(f"{game}/turn", headers={"If-Match": "0"}).ok)
+
+
+@pytest.mark.parametrize(
+    "command", ["backup {disk}/copy", "restore {frozen} --data-dir {disk}/new"]
+)
+def test_a_nearly_full_disk_is_not_filled_under_a_running_service(tmp_path, command):
+    flags = ("--data-dir", tmp_path, "--workers", 1)
+    with Served(*flags, command=on_small_disks(tmp_path)) as served:
+        game = served.deal()
+        (as_seen_by(served, tmp_path) / "filler").write_bytes(bytes(4 * 2**20 - 64 * 1024))
+        frozen = Path(__file__).with_name("formats") / "backup-format-1.gz"
+        words = command.format(disk=tmp_path, frozen=frozen).split()
+        result = run(*inside(served), *COMMAND, *words, CLOCK_DATA_DIR=tmp_path)
+        assert "is too full" in result.stderr
+        assert served.post(f"{game}/turn").ok

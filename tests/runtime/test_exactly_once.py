@@ -93,12 +93,13 @@ def test_a_lost_reply_never_doubles_a_game(proxied):
 def test_play_takes_one_round_trip_even_when_it_counts_a_result(proxied):
     proxy, api = proxied
     game = api.deal_daily(api.sign_up())
-    api.turn(game)  # Redis now has the script
+    api.turn(game)
+    api.get(game)  # Redis now has the scripts
     proxy.commands.clear()
     assert api.turn(game, keyed() | {"If-Match": "1"}, count=52).json["status"] == "won"
     assert all(answer.status_code == 200 for answer in (api.undo(game), api.get(game)))
     assert api.get(f"{game}/hint").status_code == 200
-    assert proxy.commands == ["EVALSHA", "EVALSHA", "GET", "GET"]
+    assert proxy.commands == ["EVALSHA"] * 4
 
 
 def test_a_known_app_key_costs_no_round_trip_and_nor_does_a_users_turn(proxied, store):

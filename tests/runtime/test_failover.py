@@ -1,3 +1,4 @@
+import re
 import signal
 from contextlib import ExitStack, suppress
 
@@ -34,7 +35,7 @@ def group(tmp_path):
 
 
 def test_sentinel_fails_over_in_mid_play(group):
-    flags = ("--redis-url", group.url, "--wait-replicas", 1, "--test-mode")
+    flags = ("--redis-url", group.url, "--test-mode")
     with Served(*flags) as served, Crowd(served):
         group.masters[0].kill()
     assert sorted(replica("ROLE")[0] for replica in group.replicas) == [b"master", b"slave"]
@@ -56,12 +57,43 @@ def fail_over_as_planned(group):
     return until(promoted)
 
 
-def test_a_planned_failover_loses_nothing_that_a_replica_had_confirmed(group):
-    flags = ("--redis-url", group.url, "--wait-replicas", 1, "--test-mode")
+@pytest.mark.parametrize("listed", ["every sentinel", "one sentinel"])
+def test_a_planned_failover_loses_nothing(group, listed):
+    url = group.url
+    if listed == "one sentinel":
+        url = re.sub(",[^@/]+/", "/", url)
+    flags = ("--redis-url", url, "--test-mode")
     with Served(*flags) as served, Crowd(served) as crowd:
         new_master = fail_over_as_planned(group)
         crowd.await_progress()
     assert all(new_master("EXISTS", key(GAME, game_id)) for game_id in crowd.games)
+
+
+def test_a_master_that_dies_after_its_replicas_were_cut_off_loses_nothing(group):
+    [master] = group.masters
+    with Served("--redis-url", group.url, "--test-mode") as served, Crowd(served):
+        master("ACL", "SETUSER", "default", "-psync", "-sync")
+        master("CLIENT", "KILL", "TYPE", "replica")
+        until(lambda: "too few replicas" in served.log(), seconds=4)
+        master.kill()
+
+
+def test_reads_go_through_while_a_promotion_is_stalled(group):
+    def is_stalled():
+        with suppress(ResponseError):  # it has begun already, or cannot yet
+            sentinel("SENTINEL", "FAILOVER", "games")
+        return sentinel.client.sentinel_master("games").get("failover-state") == "wait_promotion"
+
+    sentinel = group.sentinels[0]
+    sentinel("SENTINEL", "SET", "games", "failover-timeout", 180_000)
+    for replica in group.replicas:
+        replica("ACL", "SETUSER", "default", "-slaveof", "-replicaof")
+    with Served("--redis-url", group.url, "--workers", 1) as served:
+        game = served.deal()
+        until(is_stalled)
+        until(lambda: served.get("/readyz").status_code == 503)
+        assert served.post(f"{game}/turn").status_code == 503
+        assert served.get(game).json()["version"] == 0
 
 
 def test_workers_leave_the_old_master_while_it_still_takes_writes(group):
@@ -78,7 +110,7 @@ def test_workers_leave_the_old_master_while_it_still_takes_writes(group):
 
 @pytest.mark.parametrize("frozen", [1, 3])
 def test_games_play_on_while_sentinels_are_frozen(group, frozen):
-    flags = ("--redis-url", group.url, "--wait-replicas", 1, "--test-mode")
+    flags = ("--redis-url", group.url, "--test-mode")
     with Served(*flags, "--workers", 1) as served, Crowd(served):
         for sentinel in group.sentinels[:frozen]:
             sentinel.process.send_signal(signal.SIGSTOP)
@@ -104,10 +136,12 @@ def test_neither_a_change_nor_its_replay_is_acknowledged_before_a_replica_has_it
 def test_slots_move_in_mid_play(cluster):
     with Served("--redis-url", cluster.url, "--test-mode") as served, Crowd(served) as crowd:
         for _ in range(12):
-            game_key = key(GAME, crowd.games[-1])
-            with stores.slot_moving(cluster, game_key) as (source, target):
-                stores.move_keys(source, target, [game_key])
-                served.get(f"/v1/games/{crowd.games[-1]}").raise_for_status()
+            anonymous_game = served.deal()
+            for game_id in (crowd.games[-1], id_of(anonymous_game)):
+                game_key = key(GAME, game_id)
+                with stores.slot_moving(cluster, game_key) as (source, target):
+                    stores.move_keys(source, target, [game_key])
+                    served.get(anonymous_game).raise_for_status()
             crowd.await_progress(3)
 
 
@@ -121,6 +155,7 @@ def test_a_game_that_is_apart_from_its_player_waits_rather_than_miss_its_count(
     ids = {GAME: id_of(game), PLAYER: hashed_id(player["Authorization"].split()[1])}
     with stores.slot_moving(cluster, key(GAME, ids[GAME])) as (source, target):
         stores.move_keys(source, target, [key(moved_first, ids[moved_first])])
+        assert problem(api.get(game)) == (503, "store_unavailable")
         assert problem(api.turn(game, count=52)) == (503, "store_unavailable")
     assert api.turn(game, count=52).json["version"] == 1
     assert api.record(player)["random"]["played"] == 1
@@ -177,7 +212,7 @@ def test_a_clusters_master_fails_over_in_mid_play(tmp_path):
             until(lambda: node("CLUSTER", "NODES").count(b"slave") == 4)  # noqa: B023
         until(lambda: all(r("INFO")["master_link_status"] == "up" for r in replicas))
         only_seed = f"redis+cluster://{stores.SERVICE_LOGIN}{first.address}"
-        flags = ("--redis-url", only_seed, "--wait-replicas", 1, "--test-mode")
+        flags = ("--redis-url", only_seed, "--test-mode")
         with Served(*flags) as served, Crowd(served):
             first.kill()
             until(lambda: b"master" in [replica("ROLE")[0] for replica in replicas[:2]])
@@ -227,8 +262,9 @@ def test_an_address_that_comes_to_lead_to_a_new_master(tmp_path):
         LossyProxy(old.port) as address,
     ):
         api = api_for(f"redis://{stores.LOGIN}127.0.0.1:{address.port}")
+        until(lambda: stores.has_confirming_replica(old))
         game = api.deal()
-        until(lambda: new("DBSIZE") == 1)
+        api.turn(game)  # the old master now has the script, and will refuse to run it
         new("REPLICAOF", "NO", "ONE")
         old("REPLICAOF", "127.0.0.1", new.port)
         address.redis_port = new.port  # for new connections, as a changed DNS record would

@@ -47,7 +47,7 @@ def test_with_allow_eviction_games_are_dealt_and_evictions_are_made_known(tmp_pa
         fill(redis, 2)
         until(lambda: served.deal() and '"evicted_keys":' in served.log())
         assert served.post("/v1/games").status_code == 201
-        assert re.search(r"(?m)^clock_store_evicted_keys [1-9]", served.get("/metrics").text)
+        assert re.search(r"(?m)^clock_store_evicted_keys [1-9]", served.metrics())
 
 
 def test_a_burst_fits_in_a_redis_that_takes_few_clients(tmp_path):
@@ -143,6 +143,6 @@ def test_a_user_that_lacks_any_command_is_not_ready(least, own_redis, capsys):
         assert api.get("/readyz").status_code == 503
         assert f"({command})" in capsys.readouterr().err
         own_redis("ACL", "SETUSER", "clock", f"+{command}")
-        own_redis("DEL", "clock:ready")
+        own_redis("DEL", "clock:clock-solitaire:ready")
         assert api.get("/readyz").status_code == 200
     assert api_for(least, test_mode=False).get("/readyz").status_code == 503  # with no prefix

@@ -16,6 +16,15 @@ from tests.support import program, until
 from tests.support.served import COMMAND, Served, is_running, run
 from tests.support.stores import free_port
 
+# If the tests run under nohup, their children would inherit an ignored SIGHUP.
+WITH_DEFAULT_SIGHUP = (
+    sys.executable,
+    "-c",
+    "import os, signal, sys\n"
+    "signal.signal(signal.SIGHUP, signal.SIG_DFL)\n"
+    "os.execvp(sys.argv[1], sys.argv[1:])",
+)
+
 
 def addresses(served):
     sockets = psutil.Process(served.process.pid).net_connections("tcp")
@@ -67,7 +76,8 @@ def in_a_terminal(*before):
     emulator, terminal = pty.openpty()
     # The first terminal that a new session opens becomes its own.
     attach = ("sh", "-c", f'exec "$@" <{os.ttyname(terminal)}', "sh")
-    with Served("--test-mode", command=(*attach, *before, *COMMAND, "serve")) as served:
+    command = (*WITH_DEFAULT_SIGHUP, *attach, *before, *COMMAND, "serve")
+    with Served("--test-mode", command=command) as served:
         os.close(terminal)
         yield served, lambda: os.close(emulator)
 

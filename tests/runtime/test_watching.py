@@ -13,12 +13,11 @@ from types import SimpleNamespace
 
 import pytest
 import requests
-from prometheus_client.parser import text_string_to_metric_families
 
 from clock_solitaire import logs
 from tests.support import until
-from tests.support.api import id_of, keyed
-from tests.support.served import COMMAND, Served, environment, run
+from tests.support.api import METRICS, id_of, keyed, metric
+from tests.support.served import COMMAND, Served, environment, is_running, run
 from tests.support.stores import LOGIN, PASSWORD
 
 TURN = "/v1/games/<game_id>/turn"
@@ -35,7 +34,7 @@ def test_each_request_is_one_json_line_with_no_secret(own_redis):
         served.post(f"{game}/turn")
         for garbled in (f"GET {game}\x1b[2J\r\n\r\n", f"GET / HTTP/1.1\r\nBearer {token}\r\n\r\n"):
             assert served.connect(garbled.encode()).recv(12) == b"HTTP/1.1 400"
-        seen = served.log() + served.get("/metrics").text
+        seen = served.log() + served.metrics()
     requests = [event for event in served.events() if event["event"] == "request"]
     assert [event["status"] for event in requests] == [201, 201, 200, 404, 503, 200]
     assert requests[2]["request_id"] == turned.headers["X-Request-Id"]
@@ -73,7 +72,7 @@ def ask_many_times(url, times):
 def test_a_log_that_nobody_reads_is_dropped_and_counted(store):
     with logging_to(PIPE, store) as (serve, url):
         assert ask_many_times(url, times=1200) == {200}
-        metrics = requests.get(f"{url}/metrics").text
+        metrics = requests.get(f"{url}/metrics", headers=METRICS).text
         serve.terminate()
         written = [json.loads(line) for line in serve.stderr]
         assert serve.wait(30) == 0
@@ -127,11 +126,7 @@ def test_metrics_and_the_rate_limit_outlive_each_worker(own_redis):
             served.post(f"{game}/{verb}", json={"count": 4}, headers=sent).raise_for_status()
 
     def figure(name, **labels):
-        families = text_string_to_metric_families(served.get("/metrics").text)
-        samples = (sample for family in families for sample in family.samples)
-        return sum(
-            s.value for s in samples if s.name == name and labels.items() <= s.labels.items()
-        )
+        return metric(served.metrics(), name, **labels)
 
     with Served("--redis-url", own_redis.url, "--rate-limit", 20) as served:
         for _ in range(2):
@@ -149,3 +144,25 @@ def test_metrics_and_the_rate_limit_outlive_each_worker(own_redis):
         assert figure("clock_requests_total", route=TURN, status="200") == 60
         assert figure("clock_request_duration_seconds_count", route=TURN) == 60
         assert figure("clock_store_errors_total") == 1
+
+
+def test_replaced_workers_leave_no_more_files_and_lose_no_counts(store, tmp_path):
+    with Served(
+        "--redis-url", store.url, "--rate-limit", 0, "--workers", 1, TMPDIR=tmp_path
+    ) as served:
+        for _ in range(4):
+            served.deal()
+            [worker] = served.workers(1)
+            served.process.send_signal(signal.SIGHUP)
+            until(lambda worker=worker: not is_running(worker))
+        assert metric(served.metrics(), "clock_games_created_total") == 4
+        assert len(list(tmp_path.glob("*/counter_*"))) <= 2  # an old and a new worker overlap
+
+
+def test_counters_with_a_fixed_set_of_labels_start_at_zero(store):
+    with Served("--redis-url", store.url, "--workers", 1) as served:
+        scraped = served.metrics()
+    assert metric(scraped, "clock_store_errors_total", kind="unavailable") == 0
+    assert metric(scraped, "clock_store_errors_total", kind="unreadable") == 0
+    assert metric(scraped, "clock_games_created_total", mode="daily") == 0
+    assert metric(scraped, "clock_games_finished_total", mode="random", status="won") == 0

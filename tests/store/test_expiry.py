@@ -2,8 +2,17 @@
 
 import pytest
 
-from clock_solitaire.store.names import CREATION, DAILY, GAME, LIMIT, RECEIPTS, hashed_id, key
-from tests.support.api import api_for, at, id_of, key_of, keyed, player_id_of, problem
+from clock_solitaire.store.names import DAILY, GAME, LIMIT, RECEIPTS, key
+from tests.support.api import (
+    api_for,
+    at,
+    creation_receipt_of,
+    id_of,
+    key_of,
+    keyed,
+    player_id_of,
+    problem,
+)
 
 DAY = 24 * 60 * 60
 
@@ -41,7 +50,7 @@ def test_a_receipt_lasts_a_day_or_as_long_as_its_game(store, ttl, game_ttl, kept
     headers = keyed()
     game = api.deal(headers)
     api.turn(game, headers)
-    creation = key(CREATION, hashed_id(f" {headers['Idempotency-Key']}"))
+    creation = creation_receipt_of(headers)
     moves = key(RECEIPTS, id_of(game))
     assert ttl(creation) == kept
     assert ttl(moves) == kept
@@ -72,6 +81,15 @@ def test_dealing_or_playing_keeps_a_player_for_400_days(api, store, ttl):
         assert ttl(key_of(player)) == 100
         act()
         assert ttl(key_of(player)) == 400 * DAY
+
+
+def test_a_player_lasts_as_long_as_a_game_that_is_kept_for_longer(store, ttl):
+    api = api_for(store.url, game_ttl=900 * DAY)
+    player = api.sign_up()
+    game = api.deal(player)
+    assert ttl(key_of(player)) == 900 * DAY
+    api.turn(game)
+    assert ttl(key_of(player)) == 900 * DAY
 
 
 def test_the_rate_limits_window_opens_with_the_first_request_and_is_not_renewed(store, ttl):

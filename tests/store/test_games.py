@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from clock_solitaire.store.names import CREATION, GAME, RECEIPTS, hashed_id, key
-from tests.support.api import at, id_of, keyed, problem
+from clock_solitaire.store.names import GAME, RECEIPTS, key
+from tests.support.api import at, creation_receipt_of, id_of, keyed, problem
 
 
 def assert_replay(first, again):
@@ -57,12 +57,47 @@ def test_a_failure_is_not_remembered(api):
     assert api.undo(game, headers).json["version"] == 2
 
 
-def test_a_game_keeps_its_latest_64_receipts(api, store):
+def test_a_game_keeps_1000_receipts_for_their_full_day(api, store):
     game = api.deal()
-    answers = [(api.undo if n % 2 else api.turn)(game, keyed(f"key-{n}")) for n in range(70)]
-    assert store.client.hlen(key(RECEIPTS, id_of(game))) == 64
-    for n in range(6, 70):
-        assert_replay(answers[n], (api.undo if n % 2 else api.turn)(game, keyed(f"key-{n}")))
+    first = api.turn(game, keyed("first") | at("2027-01-05T09:00:00Z"))
+    api.undo(game, keyed("second") | at("2027-01-05T10:00:00Z"))
+    receipts = key(RECEIPTS, id_of(game))
+    later_receipt = max(store.client.hvals(receipts), key=lambda receipt: receipt[4:8])
+    store.client.hset(receipts, mapping=dict.fromkeys(range(997), later_receipt))
+    assert api.turn(game, keyed("1,000th") | at("2027-01-05T11:00:00Z")).status_code == 200
+
+    refused = api.turn(game, keyed("extra") | at("2027-01-06T08:59:00Z"))
+    assert problem(refused) == (429, "rate_limited")
+    assert refused.headers["Retry-After"] == "60"
+    assert api.get(game).json["version"] == 3
+    assert_replay(first, api.turn(game, keyed("first") | at("2027-01-06T08:59:00Z")))
+
+    assert api.turn(game, keyed("extra") | at("2027-01-06T09:00:00Z")).status_code == 200
+    assert store.client.hlen(receipts) == 1000
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_one_caller"),
+    [
+        (("192.0.2.1", ""), ("192.0.2.2", ""), False),
+        (("::1", "192.0.2.1, 198.51.100.1"), ("::1", "192.0.2.2, 198.51.100.1"), False),
+        (("::1", "_hidden1"), ("::1", "_hidden2"), False),
+        (("::1", "192.0.2.1:1, 198.51.100.1"), ("::2", "192.0.2.1:2, 198.51.100.2"), True),
+    ],
+)
+def test_an_anonymous_callers_key_belongs_to_their_address(api, first, second, is_one_caller):
+    headers = keyed()
+
+    def deal_from(peer, forwarded_for):
+        sent = headers | {"X-Forwarded-For": forwarded_for}
+        return api.post("/v1/games", headers=sent, environ_base={"REMOTE_ADDR": peer}).json["id"]
+
+    assert (deal_from(*first) == deal_from(*second)) == is_one_caller
+
+
+def test_a_players_key_follows_them_to_another_address(api):
+    headers = api.sign_up() | keyed()
+    assert api.deal(headers) == api.deal(headers | {"X-Forwarded-For": "192.0.2.1"})
 
 
 @pytest.mark.parametrize("tag", ['"1"', 'W/"1"', "1", "*"])
@@ -155,7 +190,7 @@ def test_an_unreadable_record_fails_alone_and_is_left_as_it_is(api, store, damag
 def test_a_damaged_creation_receipt_is_a_damaged_record(api, store, damage):
     headers = keyed()
     api.deal(headers)
-    receipt = key(CREATION, hashed_id(f" {headers['Idempotency-Key']}"))
+    receipt = creation_receipt_of(headers)
     damaged = damage(store.client.get(receipt))
     store.client.set(receipt, damaged, ex=60)
     response = api.post("/v1/games", headers=headers)

@@ -164,10 +164,22 @@ def test_deleting_a_player_removes_the_record_for_good(api, store):
     assert api.delete(ME, headers=player).status_code == 204
     assert not store.client.exists(*(key(RECEIPTS, id_of(game)) for game in listed))
     assert {api.get(game).status_code for game in listed} == {404}
-    assert api.turn(oldest, count=52).json["status"] != "playing"
+    assert store.client.ttl(key(GAME, id_of(oldest))) > 0
     assert problem(api.get(ME, headers=player)) == (401, "unauthorized")
     pattern = f"*{player_id_of(player)[3:]}*"
     assert not any(master("KEYS", pattern) for master in store.masters)
+
+
+def test_a_game_too_old_to_be_listed_stops_answering_when_its_player_is_deleted(api):
+    player = api.sign_up()
+    game = api.deal(player)
+    api.turn(game, keyed("first"))
+    for _ in range(50):
+        api.deal(player)
+    api.delete(ME, headers=player)
+    answers = [api.get(game + route) for route in ("", "/hint", "/odds", "/moves", "/share")]
+    answers += [api.turn(game), api.turn(game, keyed("first")), api.undo(game), api.delete(game)]
+    assert set(map(problem, answers)) == {(404, "game_not_found")}
 
 
 def test_players_share_nothing_and_no_token_is_stored(api, store):

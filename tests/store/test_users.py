@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from clock_solitaire.store.names import PLAYER, USER, hashed_id, key, make_id
-from tests.support.api import add_app, api_for, id_of, keyed, problem, user
+from tests.support.api import METRICS, add_app, api_for, id_of, keyed, problem, user
 
 DAY = 24 * 60 * 60
 ME = "/v1/players/me"
@@ -68,7 +68,7 @@ def test_a_deleted_user_starts_afresh(api, store):
     assert api.deal(player | keyed("1")) != unlisted
     assert api.deal_daily(player) != daily
     for old in (unlisted, daily):
-        assert api.turn(old, count=52).status_code == 200
+        assert api.turn(old, count=52).status_code == 404
     assert api.record(player) == api.record(user())
 
 
@@ -139,7 +139,7 @@ def test_no_app_key_or_user_id_is_stored_logged_counted_or_repeated(store, capsy
         api.get(ME, headers=player | {"Clock-User": "user-31415 "}),
     ]
     assert [problem(answer)[0] for answer in refused] == [400, 401, 400]
-    seen = "".join(answer.text for answer in [*refused, api.get("/metrics")])
+    seen = "".join(answer.text for answer in [*refused, api.get("/metrics", headers=METRICS)])
     seen += capsys.readouterr().err
     assert '"app":"discreet"' in seen
     assert re.search(r'clock_app_games_created_total{app="discreet"} [1-9]', seen)

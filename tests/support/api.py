@@ -4,14 +4,19 @@ import uuid
 from datetime import date
 
 from flask.testing import FlaskClient
+from prometheus_client.parser import text_string_to_metric_families
 
 from clock_solitaire.app import build_app
 from clock_solitaire.config import Settings
 from clock_solitaire.store.apps import AppStore
 from clock_solitaire.store.database import Database
-from clock_solitaire.store.names import PLAYER, hashed_id, key
+from clock_solitaire.store.games import Attempt, creation_id
+from clock_solitaire.store.names import CREATION, PLAYER, hashed_id, key
 
 from . import contract
+
+METRICS_TOKEN = "for-prometheus"
+METRICS = {"Authorization": f"Bearer {METRICS_TOKEN}"}
 
 
 class Api(FlaskClient):
@@ -46,7 +51,8 @@ class Api(FlaskClient):
 
 
 def api_for(redis_url, **settings):
-    app = build_app(Settings(redis_url=redis_url, **{"test_mode": True, **settings}))
+    settings = {"test_mode": True, "metrics_token": METRICS_TOKEN, **settings}
+    app = build_app(Settings(redis_url=redis_url, **settings))
     app.test_client_class = Api
     return app.test_client()
 
@@ -77,6 +83,20 @@ def at(time):
 def problem(response):
     """The status and the code."""
     return response.status_code, response.json.get("code")
+
+
+def metric(exposition, name, **labels):
+    """The sum of the series that have these labels, or None if there are none."""
+    families = text_string_to_metric_families(exposition)
+    samples = [sample for family in families for sample in family.samples if sample.name == name]
+    values = [sample.value for sample in samples if labels.items() <= sample.labels.items()]
+    return sum(values) if values else None
+
+
+def creation_receipt_of(headers):
+    """The name in Redis of the receipt for an anonymous request from the test client."""
+    attempt = Attempt(headers["Idempotency-Key"], b"", address="127.0.0.1")
+    return key(CREATION, creation_id(attempt, player_id=None))
 
 
 def id_of(game):

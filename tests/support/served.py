@@ -16,6 +16,7 @@ import requests
 from clock_solitaire.testing.remote import Scenario
 
 from . import until
+from .api import METRICS, METRICS_TOKEN
 
 COMMAND = [sys.executable, "-m", "clock_solitaire"]
 
@@ -25,6 +26,7 @@ def environment(**variables):
     settings = ("REDIS_URL", "CLOCK_", "PORT", "WEB_CONCURRENCY")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(settings)}
     kept["XDG_CONFIG_HOME"] = os.devnull  # where the Python client remembers a player
+    kept["CLOCK_METRICS_TOKEN"] = METRICS_TOKEN
     return kept | {name: str(value) for name, value in variables.items()}
 
 
@@ -115,6 +117,11 @@ class Served:
 
     def post(self, path, **options):
         return requests.post(self.url + path, timeout=20, **options)
+
+    def metrics(self):
+        scraped = self.get("/metrics", headers=METRICS)
+        scraped.raise_for_status()
+        return scraped.text
 
     def deal(self, **body):
         dealt = self.post("/v1/games", json=body)

@@ -107,6 +107,7 @@ def sentinel(folder):
             stack.enter_context(Redis(folder, f"replicaof 127.0.0.1 {master.port}")) for _ in "ab"
         ]
         until(lambda: all(r("INFO")["master_link_status"] == "up" for r in replicas))
+        until(lambda: has_confirming_replica(master))
         watch = [
             f"sentinel monitor games 127.0.0.1 {master.port} 2",
             f"sentinel auth-pass games {PASSWORD}",
@@ -123,6 +124,11 @@ def sentinel(folder):
             replicas=replicas,
             sentinels=sentinels,
         )
+
+
+def has_confirming_replica(master):
+    master("PUBLISH", "anything", "that moves the replication offset on")
+    return master("INFO", "replication").get("slave0", {}).get("offset", 0) > 0
 
 
 def move_keys(source, target, keys):

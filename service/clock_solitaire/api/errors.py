@@ -6,13 +6,18 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from ..logs import describe, redact
 from ..metrics import STORE_ERRORS
-from ..store.errors import RefusedError, UnavailableError, UnreadableError
+from ..store.errors import RefusedError, TooManyKeysError, UnavailableError, UnreadableError
 from .games.replies import GameSchema, etag, show_game
 from .http.context import request
+from .http.headers import RETRY_AFTER
 from .http.problems import ProblemError
 from .http.replies import Reply, always, sometimes
 
 _BAD_HEADER = "The Host, Range or Upgrade header cannot be honoured. Mend it or leave it out."
+_TOO_MANY_KEYS = (
+    "This game has taken 1,000 idempotency keys in 24 hours. Wait for Retry-After seconds, or "
+    "start another game. Use `count` to send many taps with one key."
+)
 _UNREADABLE = (
     "The stored record is damaged, or was written by a newer release. It has been left as it is, "
     "and others are not affected. Start another, or give the operator the X-Request-Id."
@@ -44,6 +49,8 @@ def problem_for(error: Exception) -> ProblemError:
     match error:
         case ProblemError():
             return error
+        case TooManyKeysError(seconds_to_wait=seconds):
+            return ProblemError(error.code, _TOO_MANY_KEYS, {RETRY_AFTER.name: str(seconds)})
         case RefusedError(game=game) if game:
             return ProblemError(error.code, headers=etag(game), game=show_game(game))
         case RefusedError():

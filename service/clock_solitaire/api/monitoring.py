@@ -5,15 +5,13 @@ from marshmallow.fields import String
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from ..metrics import exposition
-from .http.context import current_service, request
-from .http.middleware import CAME_WITH_PREFIX
+from .guards.metrics_token import needs_metrics_token
+from .http.context import current_service
 from .http.parser import Blueprint
-from .http.problems import ProblemError
 from .http.replies import Reply, always, respond
 
 blueprint = Blueprint("Health", __name__, description="For load balancers and monitoring.")
 
-_SCRAPE_DIRECTLY = "Metrics are not served here through a proxy. Ask the service for /metrics."
 _OK = {"status": "ok"}
 _METRICS = 'clock_games_created_total{mode="random"} 3.0\n'
 
@@ -45,15 +43,12 @@ def get_readiness() -> Response:
 
 
 @blueprint.get("/metrics")
-@blueprint.doc(problems=["not_found"])
+@needs_metrics_token
 @blueprint.response(200, {"type": "string"}, content_type="text/plain", example=_METRICS)
 def get_metrics() -> Response:
     """Get metrics
 
-    In Prometheus's text format, summed over the workers of one `clock-solitaire serve`. It is
-    not served under the base path to a request that has come through a proxy.
+    In Prometheus's text format, summed over the workers of one `clock-solitaire serve`. The route
+    is a 404 unless the service has a `--metrics-token`, and pages on other origins cannot read it.
     """
-    # A proxy that strips the base path turns a doubled one into this, past its rule for /metrics.
-    if CAME_WITH_PREFIX in request.environ and "X-Forwarded-For" in request.headers:
-        raise ProblemError("not_found", _SCRAPE_DIRECTLY)
     return Response(exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)

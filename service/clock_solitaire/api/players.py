@@ -16,7 +16,7 @@ from .guards.callers import as_player, needs_player, takes_app
 from .guards.form import takes_no_fields
 from .guards.rate_limit import rate_limited
 from .http import fields
-from .http.context import current_service
+from .http.context import current_service, request
 from .http.parser import Blueprint
 from .http.replies import Json, Reply, always, no_content, respond, show_time, sometimes
 from .openapi import examples
@@ -166,11 +166,14 @@ def list_player_games() -> Response:
 
 @blueprint.delete("/me")
 @needs_player
-@blueprint.response(204, description="The record and the listed games are gone.")
+@blueprint.response(204, description="The record and the games are gone.")
 def delete_player() -> Response:
     """Delete the player
 
-    Games too old to be listed play on, and count for nobody.
+    None of the player's games can be read or played afterwards.
     """
-    as_player(current_service.players.delete, otherwise=None)
+    if request.user_id:
+        current_service.players.delete_user(request.user_id)
+    else:
+        current_service.players.delete(request.player_id)
     return no_content()

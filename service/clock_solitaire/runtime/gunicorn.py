@@ -8,8 +8,9 @@ import socket
 import tempfile
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from flask import Flask
@@ -62,7 +63,7 @@ class Gunicorn(BaseApplication):
 
     def load(self) -> Any:
         # Called in each worker, once gevent has made its sockets cooperative.
-        return self._load()
+        return partial(_announce_closing, self._load())
 
     def run(self) -> None:
         """Run until a signal stops it, and then raise SystemExit."""
@@ -133,13 +134,25 @@ class Logger(glogging.Logger):
         """The service logs requests itself. gunicorn's line would show the game's id."""
 
 
-def _after_request(_: Worker, request: Request, environ: dict[str, Any], response: Any) -> None:
+def _announce_closing(app: Flask, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+    """Say `Connection: close` where it is true, or a proxy would send another request our way."""
+    body = app(environ, start_response)
+    response = start_response.__self__  # gunicorn's, which has yet to send its headers
+    if _has_abandoned_body(environ, response):
+        response.force_close()  # gunicorn would read the rest of the body, to reuse the connection
+    return body
+
+
+def _after_request(_: Worker, __: Request, environ: dict[str, Any], response: Any) -> None:
+    if _has_abandoned_body(environ, response):
+        _hang_up(environ["gunicorn.socket"])
+
+
+def _has_abandoned_body(environ: dict[str, Any], response: Any) -> bool:
     length = int(environ.get("CONTENT_LENGTH") or 0)
     maybe_huge = length > MAX_BODY_BYTES or "HTTP_TRANSFER_ENCODING" in environ
     stalled = getattr(response, "status_code", None) == 408
-    if (maybe_huge or stalled) and BODY_READ not in environ:
-        request.force_close()  # gunicorn would read the rest of the body, to reuse the connection
-        _hang_up(environ["gunicorn.socket"])
+    return (maybe_huge or stalled) and BODY_READ not in environ
 
 
 def _hang_up(client: socket.socket) -> None:

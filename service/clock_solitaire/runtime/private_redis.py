@@ -15,13 +15,10 @@ from pathlib import Path
 from ..logs import log, redact
 from ..store.database import Database
 from ..store.errors import UnavailableError
-from .data_folder import wait_for
+from .data_folder import REDIS_LOG, wait_for
 from .errors import CannotStartError
 
-STORED = "appendonlydir"  # the folder in which Redis keeps its append-only files
-LONE_FILE = "appendonly.aof"  # Redis moves this into that folder, but only if there is none yet
 _SOCKET = "redis.sock"
-_LOG = "redis.log"
 URL = f"unix://?path={_SOCKET}"  # relative, since a socket's path may have only about 100 bytes
 
 # The shell becomes the server, and leaves a watcher that stops it when the lifeline closes. That is
@@ -111,7 +108,7 @@ class PrivateRedis:
         try:
             if not wait_for(lambda: _is_alone(folder), _ORPHAN_SECONDS):
                 raise CannotStartError(f"An old Redis in {self._folder} will not stop. End it.")
-            with Path(_LOG).open("ab") as output:
+            with Path(REDIS_LOG).open("ab") as output:
                 self._process = subprocess.Popen(
                     [*_ON_A_LIFELINE, self._program, *options],
                     stdin=folder,  # so that it holds the folder's lock for as long as it lives
@@ -133,7 +130,7 @@ class PrivateRedis:
         if self._process.poll() is not None:
             raise CannotStartError(f"The private Redis stopped. {self._cause()}")
         with suppress(UnavailableError):
-            Database(URL).check_writable()
+            Database(URL, wait_replicas=0).check_writable()
             return True
         return False
 
@@ -141,15 +138,15 @@ class PrivateRedis:
         with suppress(OSError, IndexError):
             if shutil.disk_usage(".").free < 2**16:  # and so its own log may not say
                 return f"The disk that holds {self._folder} is full."
-            last_line = Path(_LOG).read_text(errors="replace").splitlines()[-1]
-            return f"{self._folder / _LOG} ends: {redact(last_line)}"
-        return f"{self._folder / _LOG} cannot be read."
+            last_line = Path(REDIS_LOG).read_text(errors="replace").splitlines()[-1]
+            return f"{self._folder / REDIS_LOG} ends: {redact(last_line)}"
+        return f"{self._folder / REDIS_LOG} cannot be read."
 
 
 def _is_alone(folder: int) -> bool:
     """A `serve` that was killed may have left its server behind, which this tells to stop."""
     with suppress(UnavailableError):
-        Database(URL).read("SHUTDOWN")
+        Database(URL, wait_replicas=0).read("SHUTDOWN")
     try:
         fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

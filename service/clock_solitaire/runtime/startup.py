@@ -4,10 +4,9 @@ import errno
 import gc
 import os
 import socket
-import struct
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,16 +20,16 @@ from ..logs import log, redact
 from ..store.database import Database
 from ..store.errors import UnavailableError
 from . import private_redis
-from .data_folder import DataFolder, usual_data_folder
+from .data_folder import LONE_FILE, DataFolder, usual_data_folder
 from .errors import CannotStartError
 from .gunicorn import Gunicorn
 from .log_pipe import never_wait
+from .metrics_files import share_metrics
 from .private_redis import PrivateRedis, find_program
 from .signals import Terminal, exit_on_signals
 
 _PORT_PATIENCE_SECONDS = 2  # the workers of a killed server take a second to notice
 _STORE_PATIENCE_SECONDS = 5
-_METRICS_FILE_BYTES = 256 * 1024
 _NOT_LOADED = "The data folder's {} is not loaded. For a backup, use `clock-solitaire restore`."
 _TEST_MODE_WARNING = "Any caller can fix deals, set the clock and cause faults. Not for production."
 
@@ -46,7 +45,9 @@ def serve(settings: Settings) -> None:
         scratch = Path(stack.enter_context(_scratch_folder()))
         listener = stack.enter_context(_listen(settings.host, settings.port))
         keep_alive = settings.keep_alive or (620 if settings.trusted_proxies else 5)
-        app_settings = replace(settings, redis_url=settings.redis_url or private_redis.URL)
+        app_settings = settings
+        if not settings.redis_url:
+            app_settings = replace(settings, redis_url=private_redis.URL, wait_replicas=0)
         load = partial(_load, app_settings, scratch)
         server = Gunicorn(load, listener, settings.workers, keep_alive)
         server.terminal_has_closed = terminal.has_closed
@@ -66,6 +67,7 @@ def _private_store(path: Path, server: Gunicorn) -> Iterator[None]:
     program = find_program()
     with DataFolder(path) as folder:
         folder.move_in()
+        folder.require_no_unfinished_restore()
         os.chdir(folder.path)
         private = PrivateRedis(program, folder.path)
         with private.running():
@@ -73,28 +75,22 @@ def _private_store(path: Path, server: Gunicorn) -> Iterator[None]:
             server.on_stop = folder.give_notice
             message = f"Started a private {Path(program).name}. Set REDIS_URL to use yours."
             log("info", "store", message=message, folder=str(folder.path))
-            for name in (private_redis.LONE_FILE, "dump.rdb"):
+            for name in (LONE_FILE, "dump.rdb"):
                 if Path(name).exists():
                     log("warning", "store", message=_NOT_LOADED.format(name))
             yield
 
 
 def _load(settings: Settings, scratch: Path) -> Flask:
-    """In each worker. The import is late, since prometheus_client reads its folder on import."""
-    try:
-        # It maps these files into memory, where a page that a full disk lacks would be a SIGBUS.
-        # So they are written out first, in its own form: the bytes in use, and then nothing.
-        for kind in ("counter", "histogram", "gauge_max"):
-            file = scratch / f"{kind}_{os.getpid()}.new"
-            file.write_bytes(struct.pack("i", 8).ljust(_METRICS_FILE_BYTES, b"\0"))
-            file.replace(file.with_suffix(".db"))
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(scratch)
-    except OSError as error:
-        os.environ.pop("PROMETHEUS_MULTIPROC_DIR", None)
-        log("warning", "metrics", message=f"This worker cannot share its metrics: {error}")
+    """Runs in each worker. The app is imported late, since importing it makes the metrics."""
+    share_metrics(scratch)
     from ..app import build_app
 
-    return build_app(settings)
+    service = build_app(settings)
+    if settings.wait_replicas is None:
+        with suppress(UnavailableError):  # the worker's first change will look again
+            service.database.find_replicas()
+    return service
 
 
 def _scratch_folder() -> TemporaryDirectory[str]:
@@ -107,10 +103,13 @@ def _scratch_folder() -> TemporaryDirectory[str]:
 
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    takes_both = host == "::" and socket.has_dualstack_ipv6()
     give_up = time.monotonic() + _PORT_PATIENCE_SECONDS
     while True:
         try:
-            return socket.create_server((host, port), family=family, backlog=2048)
+            return socket.create_server(
+                (host, port), family=family, backlog=2048, dualstack_ipv6=takes_both
+            )
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 raise CannotStartError(
@@ -123,7 +122,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _check_store(url: str, settings: Settings) -> None:
-    database = Database(url, prefix=settings.redis_prefix)
+    database = Database(url, wait_replicas=0, prefix=settings.redis_prefix)
     give_up = time.monotonic() + _STORE_PATIENCE_SECONDS
     while True:
         try:

@@ -12,7 +12,7 @@ from .errors import require_unix
 def visit_store(settings: Settings) -> Iterator[Database]:
     """Raises CannotStartError. With the private Redis, the block runs in its folder."""
     if settings.redis_url:
-        yield Database(settings.redis_url, prefix=settings.redis_prefix)
+        yield Database(settings.redis_url, settings.wait_replicas, settings.redis_prefix)
         return
     require_unix()
     from .data_folder import DataFolder, usual_data_folder
@@ -22,5 +22,6 @@ def visit_store(settings: Settings) -> Iterator[Database]:
         folder = stack.enter_context(DataFolder(settings.data_dir or usual_data_folder()))
         stack.enter_context(chdir(folder.path))
         if folder.visit():
+            folder.require_no_unfinished_restore()
             stack.enter_context(PrivateRedis(find_program(), folder.path).running())
-        yield Database(URL, prefix=settings.redis_prefix)
+        yield Database(URL, wait_replicas=0, prefix=settings.redis_prefix)

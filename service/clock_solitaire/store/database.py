@@ -1,7 +1,7 @@
 """The one way to Redis: each command is sent once, and answered or given up in time."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha1
@@ -14,7 +14,7 @@ from ..greenlets import deadline
 from . import names
 from .errors import UnavailableError, UnreadableError
 from .redis.memory import FULL_FROM, would_evict
-from .redis.servers import Servers
+from .redis.servers import Observer, Servers
 from .redis.urls import connector
 from .redis.wire import Command
 
@@ -29,19 +29,18 @@ _NEARLY_EVICTING = f"Redis is past {FULL_FROM:.0%} of maxmemory, and would soon 
 class Database:
     """Methods raise UnavailableError, or UnreadableError for a key that holds something else.
 
-    `on_evictions` is told a server's name and how many keys it has evicted, when that changes.
+    With `wait_replicas` None, redis/replicas.py decides how many replicas a change waits for.
     """
 
     def __init__(
         self,
         url: str,
-        wait_replicas: int = 0,
+        wait_replicas: int | None = None,
         prefix: str = "",
         allow_eviction: bool = False,
-        on_evictions: Callable[[str, int], None] = lambda *_: None,
+        observer: Observer | None = None,
     ) -> None:
-        self._servers = Servers(connector(url), on_evictions)
-        self._wait_replicas = wait_replicas
+        self._servers = Servers(connector(url), wait_replicas, observer or Observer())
         self._prefix = prefix
         self._allow_eviction = allow_eviction
 
@@ -54,27 +53,36 @@ class Database:
         """Send a command that reads these keys."""
         keys = [self._prefix + key for key in keys]
         with _in_time():
-            return self._servers.send(keys[0], (command, *keys, *args), wait_replicas=0)
+            return self._servers.send(keys[0], (command, *keys, *args), is_durable=False)
 
     def change(self, command: str, keys: list[str], *args: Argument) -> Any:
         """Send a command that changes these keys."""
         keys = [self._prefix + key for key in keys]
         with _in_time():
-            return self._servers.send(keys[0], (command, *keys, *args), self._wait_replicas)
+            return self._servers.send(keys[0], (command, *keys, *args), is_durable=True)
 
-    def run(self, script: str | Path, keys: list[str], *args: Argument) -> Any:
-        """Run lua/<script>.lua, or the file at a path. A script is one atomic step."""
+    def run(
+        self, script: str | Path, keys: list[str], *args: Argument, may_be_lost: bool = False
+    ) -> Any:
+        """Run lua/<script>.lua, or the file at a path. A script is one atomic step.
+
+        A script that writes waits for replicas, unless what it writes `may_be_lost`.
+        """
         source, digest, writes, needs_room = _load(script, self._prefix)
         keys = [self._prefix + key for key in keys]
         call = (len(keys), *keys, *args)
-        replicas = self._wait_replicas if writes else 0
+        is_durable = writes and not may_be_lost
         with _in_time():
-            if needs_room and not self._allow_eviction:
-                self._check_room(keys[0])
+            if (
+                needs_room
+                and not self._allow_eviction
+                and self._servers.is_nearly_evicting(keys[0])
+            ):
+                raise UnavailableError(_NEARLY_EVICTING)
             try:
-                return self._servers.send(keys[0], ("EVALSHA", digest, *call), replicas)
+                return self._servers.send(keys[0], ("EVALSHA", digest, *call), is_durable)
             except NoScriptError:  # it did not run, so sending it again is safe
-                return self._servers.send(keys[0], ("EVAL", source, *call), replicas)
+                return self._servers.send(keys[0], ("EVAL", source, *call), is_durable)
 
     def run_on_each(self, script: str, keys: list[str], *args: Argument) -> list[Any]:
         """Run a script that writes nothing, once for each key, in a round trip for each server."""
@@ -103,7 +111,7 @@ class Database:
         for bucket in range(16):
             key = self._prefix + names.key(names.GAME, f"{bucket:03x}")
             with _in_time():
-                self._servers.send(key, ("EVAL", _DOES_NOTHING, 1, key), wait_replicas=0)
+                self._servers.send(key, ("EVAL", _DOES_NOTHING, 1, key), is_durable=False)
 
     def eviction_policy(self) -> str | None:
         """The policy under which a master would evict keys, if one would."""
@@ -114,12 +122,10 @@ class Database:
                     return str(info["maxmemory_policy"])
         return None
 
-    def _check_room(self, key: str) -> None:
-        line = self._servers.line_for(key, self._wait_replicas)
-        if line.memory.nearly_evicting and line.memory.is_due():
-            line.send(("PING",))  # which takes a fresh look
-        if line.memory.nearly_evicting:
-            raise UnavailableError(_NEARLY_EVICTING)
+    def find_replicas(self) -> None:
+        """Learn which masters have a replica now, since a replica that is cut off is not listed."""
+        with _in_time():
+            self._servers.find_replicas()
 
 
 @contextmanager

@@ -12,6 +12,14 @@ class RefusedError(Exception):
         self.game = game  # as it stands, where the caller's copy is stale
 
 
+class TooManyKeysError(RefusedError):
+    """The game holds as many receipts as it may, so it cannot take a new idempotency key yet."""
+
+    def __init__(self, seconds_to_wait: int) -> None:
+        super().__init__("rate_limited")
+        self.seconds_to_wait = seconds_to_wait
+
+
 class UnavailableError(Exception):
     """Redis is unreachable, slow, full or read-only. A change may or may not have been made."""
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from math import ceil
 from typing import Literal, NamedTuple
 
 from ..engine.game import Game
 from . import names, records
 from .database import Argument, Database
-from .errors import RefusedError
+from .errors import RefusedError, TooManyKeysError
 from .names import CREATION, GAME, PLAYER, RECEIPTS, key
 from .records import Tally
 
@@ -17,6 +18,7 @@ class Attempt(NamedTuple):
 
     key: str  # chosen by the caller
     request: bytes  # what was asked under that key
+    address: str = ""  # of a caller who has no player and no app
 
 
 class Outcome(NamedTuple):
@@ -56,7 +58,7 @@ class GameStore:
         return self._create(game_id="", record=b"", player_id=player_id, attempt=attempt)
 
     def load(self, game_id: str) -> Game:
-        record = self._database.fetch("GET", [_game_key(game_id)])
+        record = self._database.run("load_game", [_game_key(game_id)])
         if record is None:
             raise RefusedError("game_not_found")
         return records.unpack(game_id, record)
@@ -82,6 +84,8 @@ class GameStore:
             keys.append(key(RECEIPTS, game_id))
             args += _digest(attempt.key.encode(), size=8), _digest(attempt.request, size=4)
         verdict, *record = self._database.run("move", keys, *args)
+        if verdict == b"too_many_keys":
+            raise TooManyKeysError(seconds_to_wait=ceil(record[0] / 1000))
         game = records.unpack(game_id, record[0]) if record else None
         if game is None or verdict == b"version_mismatch":
             raise RefusedError(verdict.decode(), game)
@@ -106,10 +110,20 @@ class GameStore:
         resume: bool = False,
     ) -> Outcome:
         receipt_id = creation_id(attempt, player_id)
-        owners = [(GAME, game_id), (PLAYER, player_id), (CREATION, receipt_id)]
+        old_receipt_id = _id_without_address(attempt, None) if attempt and attempt.address else ""
+        owners = [(GAME, game_id), (PLAYER, player_id)]
+        owners += [(CREATION, receipt_id), (CREATION, old_receipt_id)]
         keys = [key(pattern, owner_id) for pattern, owner_id in owners if owner_id]
         request = _digest(attempt.request, size=4) if attempt else ""
-        args = game_id, record, player_id or "", receipt_id or "", request, int(resume)
+        args = (
+            game_id,
+            record,
+            player_id or "",
+            receipt_id or "",
+            old_receipt_id,
+            request,
+            int(resume),
+        )
         effect, *result = self._database.run("create_game", keys, *args)
         if not result:
             raise RefusedError(effect.decode())
@@ -119,9 +133,17 @@ class GameStore:
 
 
 def creation_id(attempt: Attempt | None, player_id: str | None) -> str | None:
-    """Where a creation's receipt is kept. Each player's keys are a set of their own."""
+    """Where a creation's receipt is kept. Keys never collide between players or addresses."""
     if attempt is None:
         return None
+    plain_id = _id_without_address(attempt, player_id)
+    if not attempt.address:
+        return plain_id
+    # The bucket is the same, so that one script can also look for a receipt of release 1.2.
+    return names.hashed_id(f"@{attempt.address} {attempt.key}", beside=plain_id)
+
+
+def _id_without_address(attempt: Attempt, player_id: str | None) -> str:
     return names.hashed_id(f"{player_id or ''} {attempt.key}", beside=player_id)
 
 

@@ -9,5 +9,5 @@ WINDOW_SECONDS = 60
 
 def count_creation(database: Database, counter: str) -> tuple[int, int]:
     """How many there have been in this window, and the seconds until the next."""
-    used, ms_left = database.run("count_creation", [counter], WINDOW_SECONDS)
+    used, ms_left = database.run("count_creation", [counter], WINDOW_SECONDS, may_be_lost=True)
     return used, max(1, ceil(ms_left / 1000))

@@ -19,7 +19,7 @@ USER = "u:{%s}%s"
 LIMIT = "l:%s"  # a caller's address
 QUOTA = "q:%s"  # an app's name
 APPS = "apps"
-READY = "ready"
+READY = "clock-solitaire:ready"  # it is overwritten, so it must not be another program's
 
 _ID = re.compile("[0-9a-f]{3}[0-9A-Za-z]{22}")
 

@@ -104,8 +104,12 @@ class PlayerStore:
         return game_id if self._database.fetch("EXISTS", [key(GAME, game_id)]) else None
 
     def delete(self, player_id: str) -> None:
-        if not self._database.run("delete_player", [key(PLAYER, player_id)]):
+        if not self._database.run("delete_player", [key(PLAYER, player_id)], "player"):
             raise RefusedError("unauthorized")
+
+    def delete_user(self, user_id: str) -> None:
+        """Delete the player of an app's user, if the user has one."""
+        self._database.run("delete_player", [key(USER, user_id)], "user")
 
     def _listed(self, player_id: str, read: Callable[[str, bytes], T]) -> list[T]:
         found = self._database.run("list_games", [key(PLAYER, player_id)])

@@ -12,8 +12,9 @@ from ...games import Caller
 from ...store.apps import App
 from ...store.errors import RefusedError
 from ...store.names import hashed_id, make_id
+from ..http.addresses import claimed_address
 from ..http.context import current_service, request
-from ..http.headers import APP_KEY, APP_USER
+from ..http.headers import APP_KEY, APP_USER, METRICS_TOKEN
 from ..http.problems import ProblemError
 from . import credentials
 from .guard import Terms, guard
@@ -28,6 +29,8 @@ SCHEMES = {
     },
     "appKey": APP_KEY.as_security_scheme(),
     "appUser": APP_USER.as_security_scheme(),
+    # Not a second bearer scheme, since some generated clients can set only one of those.
+    "metricsToken": METRICS_TOKEN.as_security_scheme(),
 }
 USER_ID = re.compile("[!-~]{1,512}")
 USER_ID_FORM = "1 to 512 visible ASCII characters"
@@ -113,6 +116,8 @@ def as_dealer(deal: Callable[[Caller], T]) -> T:
     if app and attempt:
         # Each app's keys are a set of their own, since no key that is sent can have a space.
         attempt = attempt._replace(key=f"{app.name} {attempt.key}")
+    elif attempt:
+        attempt = attempt._replace(address=claimed_address())
     if current_service.require_key and not app:
         raise ProblemError("unauthorized", _KEY_REQUIRED)
     return deal(Caller(now, attempt))

@@ -10,7 +10,7 @@ from ..http.headers import APP_KEY, REPLAYED, Header
 from ..http.problems import ProblemError
 from .guard import Terms, guard
 
-_SHORTEST_CREATION_KEY = 16  # nothing else tells two anonymous callers apart
+_SHORTEST_CREATION_KEY = 16  # anonymous callers may share an address
 # Compressing proxies turn a strong ETag into the weak form, or add a suffix such as -gzip.
 _TAG = "([0-9]{1,15})(?:[-;][-;0-9A-Za-z]+)?"
 _VERSION = re.compile(f'(?:W/)?"{_TAG}"|{_TAG}')
@@ -28,7 +28,7 @@ def _key_header(component: str, more: str) -> Header:
 
 
 CREATION_KEY = _key_header("CreationKey", "Without a `Clock-Key` it needs at least 16 characters.")
-MOVE_KEY = _key_header("MoveKey", "It is forgotten after 64 newer keys on the game.")
+MOVE_KEY = _key_header("MoveKey", "A game takes 1,000 keys in that time, and then answers 429.")
 IF_MATCH = Header(
     "If-Match",
     'Apply this only if the game is at this version: the `ETag` last seen (`"3"`, `W/"3"`, '

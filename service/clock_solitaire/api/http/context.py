@@ -23,6 +23,7 @@ class Service(flask.Flask):
     players: PlayerStore
     find_app: Callable[[str], App | None]  # from its key
     require_key: bool
+    metrics_token: str | None
     rate_limit: int
     trusted_proxies: int
 

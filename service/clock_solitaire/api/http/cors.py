@@ -28,6 +28,8 @@ class Cors:
         self._exposed = ("Access-Control-Expose-Headers", ", ".join(sorted(given)))
 
     def for_any_answer(self, environ: WSGIEnvironment) -> Headers:
+        if _is_closed_to_pages(environ):
+            return []
         origin = environ.get("HTTP_ORIGIN", "")
         headers = []
         if self._is_trusted(origin):
@@ -43,6 +45,8 @@ class Cors:
         return headers
 
     def for_a_preflight(self, environ: WSGIEnvironment) -> Headers:
+        if _is_closed_to_pages(environ):
+            return []
         # The wildcard admits tracing headers and the like. It never covers Authorization, and
         # with credentials it covers nothing, so then what is asked for is named.
         allowed = [*self._taken, "*"]
@@ -57,3 +61,7 @@ class Cors:
 
     def _is_trusted(self, origin: str) -> bool:
         return origin not in ("", "*") and (self._trusts_any or origin in self._origins)
+
+
+def _is_closed_to_pages(environ: WSGIEnvironment) -> bool:
+    return environ["PATH_INFO"] in ("/metrics", "/metrics/")

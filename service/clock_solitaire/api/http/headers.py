@@ -35,6 +35,7 @@ APP_USER = Header(
     "Beside `Clock-Key`, and in place of a token: the app's own id for a user, in 1 to 512 visible "
     "ASCII characters. The user's first game makes their player.",
 )
+METRICS_TOKEN = Header("Authorization", "`Bearer`, a space, and the value of `--metrics-token`.")
 
 REQUEST_ID = Header("X-Request-Id", "Names this request in the service's log.")
 CACHE_CONTROL = Header("Cache-Control", "`no-store`")

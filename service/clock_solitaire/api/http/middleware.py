@@ -16,8 +16,6 @@ from ...metrics import LOG_LINES_DROPPED, count_request
 from .cors import Cors, Headers
 from .headers import CACHE_CONTROL, REQUEST_ID
 
-CAME_WITH_PREFIX = "clock.came_with_prefix"  # in the environ
-
 
 def install(service: Flask, spec: APISpec, settings: Settings) -> None:
     """Wraps Flask itself, and so unlike its hooks sees every answer and costs little."""
@@ -30,6 +28,8 @@ def install(service: Flask, spec: APISpec, settings: Settings) -> None:
         environ["PATH_INFO"] = _with_one_slash_first(environ["PATH_INFO"])
         if settings.base_path:
             mount(environ, settings.base_path)
+        if settings.trusted_proxies:
+            _take_scheme_from_proxy(environ)
         method = environ["REQUEST_METHOD"] if environ["REQUEST_METHOD"] in methods else "OTHER"
 
         def start(status: str, headers: Headers, *error: Any) -> Callable[[bytes], object]:
@@ -57,7 +57,13 @@ def mount(environ: WSGIEnvironment, prefix: str) -> None:
     environ["SCRIPT_NAME"] = environ.get("SCRIPT_NAME", "").removesuffix(prefix) + prefix
     if f"{environ['PATH_INFO']}/".startswith(f"{prefix}/"):
         environ["PATH_INFO"] = _with_one_slash_first(environ["PATH_INFO"].removeprefix(prefix))
-        environ[CAME_WITH_PREFIX] = True
+
+
+def _take_scheme_from_proxy(environ: WSGIEnvironment) -> None:
+    """Of several entries, the first is from the proxy that the visitor connected to."""
+    scheme = environ.get("HTTP_X_FORWARDED_PROTO", "").partition(",")[0].strip().lower()
+    if scheme in ("http", "https"):
+        environ["wsgi.url_scheme"] = scheme
 
 
 def _with_one_slash_first(path: str) -> str:

@@ -1,10 +1,10 @@
 #!lua
 -- Store a new game. Returns a refusal, or { effect, game id, record, replayed }.
--- KEYS declares the game, the player and the receipt: those of them that there are.
+-- KEYS declares the game, the player and the receipts: those of them that there are.
 -- include prelude.lua
 -- include tally.lua
 
-local game_id, record, player_id, receipt_id, request, resume = unpack(ARGV)
+local game_id, record, player_id, receipt_id, old_receipt_id, request, resume = unpack(ARGV)
 local player = player_id ~= '' and key(PLAYER, player_id)
 local receipt_key = receipt_id ~= '' and key(CREATION, receipt_id)
 
@@ -18,14 +18,18 @@ end
 if player and not player_exists(player) then return { 'unauthorized' } end
 if player and is_forsaken() then return { 'unauthorized' } end
 
+-- Release 1.2 kept an anonymous caller's receipt under a name that leaves out the address.
+if old_receipt_id ~= '' and redis.call('EXISTS', key(CREATION, old_receipt_id)) == 1 then
+  receipt_key = key(CREATION, old_receipt_id)
+end
+
 local receipt = receipt_key and redis.call('GET', receipt_key)
 if receipt then
   local whole, first_request, effect, first_id, first_record = pcall(cmsgpack.unpack, receipt)
   if not (whole and (effect == 'created' or effect == 'found')) then unreadable() end
   read_game(tostring(first_record))
   if first_request ~= request then return { 'idempotency_key_reused' } end
-  -- A write, so that a WAIT after this covers the first attempt too.
-  redis.call('SET', receipt_key, receipt, 'KEEPTTL')
+  write_again(receipt_key)
   return { effect, first_id, first_record, 1 }
 end
 
@@ -43,12 +47,13 @@ if found then
   game_id = found_id
   record = found
   read_game(record) -- a damaged one must leave no receipt
+  write_again(key(GAME, game_id))
 else
   if player then
     local number = count_of(player, 'games_created') + 1
     local user = user_key(player)
     redis.call('HSET', player, 'games_created', number, 'game:' .. number % LISTED_GAMES, game_id)
-    keep_player(player, user)
+    keep_player(player, user, game.ttl)
   end
   if daily then redis.call('SET', daily, game_id, 'EX', game.ttl) end
   redis.call('SET', key(GAME, game_id), record, 'EX', game.ttl)

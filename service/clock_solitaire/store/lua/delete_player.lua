@@ -1,10 +1,16 @@
 #!lua flags=allow-oom
--- Delete a player and the listed games. Returns 0 if there is no such player.
+-- Delete a player and the listed games. The rest stop answering, and expire.
+-- KEYS has the player or, if the argument says so, a user. Returns 0 if there is no such player.
 -- include prelude.lua
 -- include tally.lua
 
 local player = KEYS[1]
-if not player_exists(player) then return 0 end
+local player_id = ARGV[1] == 'user' and redis.call('GET', KEYS[1])
+if player_id then player = key(PLAYER, player_id) end
+if not (exists(player, KEYS[1]) and player_exists(player)) then
+  write_again(KEYS[1])
+  return 0
+end
 
 local doomed = { player, user_key(player) or nil }
 for slot = 0, LISTED_GAMES - 1 do

@@ -1,12 +1,13 @@
 #!lua flags=allow-oom
 -- Turn or undo: slide the move count between 0 and the game's length. It is allowed while
--- Redis is full, so that games in progress go on. Returns a verdict, and often the record.
+-- Redis is full, so that games in progress go on. Returns a verdict and often the record,
+-- or 'too_many_keys' and the milliseconds until there is room for another receipt.
 -- include prelude.lua
 -- include tally.lua
 
 local MAX_PAUSE_MS = 60000
 local MAX_ELAPSED_MS = 2 ^ 31 - 1
-local MAX_RECEIPTS = 64
+local MAX_RECEIPTS = 1000
 
 local game_key, receipts = unpack(KEYS) -- no receipts without an idempotency key
 local step = tonumber(ARGV[1])
@@ -17,18 +18,36 @@ local expected_version = tonumber(ARGV[5]) -- may be blank
 local took = tonumber(ARGV[6]) -- may be blank
 local attempt = ARGV[7]
 local request = ARGV[8]
-
-local record = redis.call('GET', game_key)
-if not record then return { 'game_not_found' } end
-local game = read_game(record)
+local receipt_seconds = math.min(ttl, RECEIPT_SECONDS)
 
 -- A receipt is the request's digest, then the progress that it was answered with.
+local function ms_left(receipt)
+  if #receipt ~= #request + struct.size(PROGRESS) then return 0 end -- it is damaged
+  local _, _, _, _, answered_at = struct.unpack(PROGRESS, receipt, #request + 1)
+  return math.min(answered_at - now, 0) + receipt_seconds * 1000
+end
+
+-- Removes the receipts that have expired. Returns the milliseconds until there is room for one more.
+local function make_room_for_receipt()
+  if redis.call('HLEN', receipts) < MAX_RECEIPTS then return 0 end
+  local all = redis.call('HGETALL', receipts)
+  local soonest = math.huge
+  for i = 1, #all, 2 do
+    local left = ms_left(all[i + 1])
+    if left <= 0 then redis.call('HDEL', receipts, all[i]) end
+    soonest = math.min(soonest, left)
+  end
+  return soonest
+end
+
+local record, game = find_game(game_key)
+if not record then return { 'game_not_found' } end
+
 local receipt = receipts and redis.call('HGET', receipts, attempt)
 if receipt then
   if #receipt ~= #request + struct.size(PROGRESS) then unreadable() end
   if receipt:sub(1, #request) ~= request then return { 'idempotency_key_reused' } end
-  -- A write, so that a WAIT after this covers the first attempt too.
-  redis.call('EXPIRE', receipts, math.min(ttl, RECEIPT_SECONDS))
+  redis.call('EXPIRE', receipts, receipt_seconds) -- a write, for the reason that write_again gives
   return { 'again', seal(receipt:sub(#request + 1) .. game.setup .. game.guesses) }
 end
 
@@ -37,6 +56,8 @@ if expected_version and expected_version ~= game.version then
 end
 local move_count = math.max(0, math.min(game.move_count + step, game.length))
 if move_count == game.move_count then return { step > 0 and 'game_over' or 'nothing_to_undo' } end
+local wait_ms = receipts and make_room_for_receipt() or 0
+if wait_ms > 0 then return { 'too_many_keys', wait_ms } end
 
 for move = game.furthest + 1, move_count do -- a card that was undone is no secret
   local guess = guesses:byte(move - game.move_count) or 0
@@ -47,13 +68,13 @@ end
 local finished = move_count == game.length and game.furthest < game.length
 
 local player = game.player_id and key(PLAYER, game.player_id)
-if player and exists(player, game_key) and player_exists(player) then
+if player and player_exists(player) then
   local user = user_key(player)
   local daily = daily_key(game)
   local has_daily = daily and exists(daily, game_key)
   if finished then count_game(player, game) end
   if has_daily then redis.call('EXPIRE', daily, ttl) end
-  keep_player(player, user)
+  keep_player(player, user, ttl)
 end
 
 if took then
@@ -69,21 +90,7 @@ record = seal(progress .. game.setup .. game.guesses)
 redis.call('SET', game_key, record, 'EX', ttl)
 
 if receipts then
-  if redis.call('HLEN', receipts) >= MAX_RECEIPTS then
-    -- Progress begins with the version, so the lowest is the oldest. A cut one is padded.
-    local all = redis.call('HGETALL', receipts)
-    local oldest
-    local lowest = math.huge
-    for i = 1, #all, 2 do
-      local version = struct.unpack('>I4', all[i + 1] .. ('\0'):rep(8), #request + 1)
-      if version < lowest then
-        oldest = all[i]
-        lowest = version
-      end
-    end
-    redis.call('HDEL', receipts, oldest)
-  end
   redis.call('HSET', receipts, attempt, request .. progress)
-  redis.call('EXPIRE', receipts, math.min(ttl, RECEIPT_SECONDS))
+  redis.call('EXPIRE', receipts, receipt_seconds)
 end
 return { finished and 'finished' or 'moved', record }

@@ -17,6 +17,14 @@ local function exists(undeclared, present)
   return redis.call('EXISTS', present, undeclared) == 2
 end
 
+-- From Redis 7.2, WAIT covers only what its own connection has written. So a retry that finds its
+-- work done must still write, and this write changes nothing. The key is a string, or is missing.
+local function write_again(name)
+  local value = redis.call('GET', name)
+  redis.call('SET', name, value or '', 'KEEPTTL')
+  if not value then redis.call('DEL', name) end
+end
+
 local function seal(body)
   return struct.pack('>BI4', 1, tonumber(redis.sha1hex(body):sub(1, 8), 16)) .. body
 end
@@ -34,4 +42,13 @@ local function read_game(record)
   game.setup = record:sub(setup_at, guesses_at - 1)
   game.guesses = record:sub(guesses_at)
   return game
+end
+
+-- Returns a game's record and its fields, or nothing if the game or its player is gone.
+local function find_game(game_key)
+  local record = redis.call('GET', game_key)
+  if not record then return end
+  local game = read_game(record)
+  if game.player_id and not exists(key(PLAYER, game.player_id), game_key) then return end
+  return record, game
 end

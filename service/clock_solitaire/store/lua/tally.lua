@@ -18,9 +18,11 @@ local function user_key(player)
   return user_id and exists(key(USER, user_id), player) and key(USER, user_id)
 end
 
-local function keep_player(player, user)
-  redis.call('EXPIRE', player, PLAYER_SECONDS)
-  if user then redis.call('EXPIRE', user, PLAYER_SECONDS) end
+-- A game answers only while its player exists, so the player must last as long as the game.
+local function keep_player(player, user, game_ttl)
+  local seconds = math.max(PLAYER_SECONDS, game_ttl)
+  redis.call('EXPIRE', player, seconds)
+  if user then redis.call('EXPIRE', user, seconds) end
 end
 
 local function count_of(player, field)

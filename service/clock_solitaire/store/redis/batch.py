@@ -7,8 +7,8 @@ from typing import Any
 import redis
 
 from ...greenlets import deadline
-from .memory import MemoryWatch
 from .sentinels import MasterPool
+from .watch import INFO, ServerWatch
 from .wire import Command, Wire
 
 BATCH_SECONDS = 1.2  # a socket's own timeout is for each read, so a reply could drip for ever
@@ -19,17 +19,17 @@ class Batch:
     """Making one writes it. Raises RedisError, or TimeoutError."""
 
     def __init__(
-        self, wire: Wire, commands: Sequence[Command], wait_replicas: int, memory: MemoryWatch
+        self, wire: Wire, commands: Sequence[Command], watch: ServerWatch, is_durable: bool
     ) -> None:
         self._wire = wire
         self._commands = list(commands)
-        self._wait_replicas = wait_replicas
-        self._memory = memory
-        self._looks_at_memory = memory.is_due()
-        if wait_replicas:  # WAIT speaks for the writes of its own connection alone
-            self._commands.append(("WAIT", wait_replicas, _REPLICA_WAIT_MS))
-        if self._looks_at_memory:
-            self._commands.append(("INFO", "memory", "stats"))
+        self._watch = watch
+        self._has_wait = is_durable and watch.replicas.required > 0
+        self._has_info = watch.is_due()
+        if self._has_wait:  # WAIT covers only the writes of its own connection
+            self._commands.append(("WAIT", watch.replicas.required, _REPLICA_WAIT_MS))
+        if self._has_info:
+            self._commands.append(INFO)
         self._written_at = time.monotonic()
         self._replies: list[Any] = []
         wire.write(self._commands)
@@ -44,9 +44,9 @@ class Batch:
     def replies(self) -> list[Any]:
         """Once it is read: a reply or an error for each of the callers' commands."""
         replies = list(self._replies)
-        if self._looks_at_memory:
-            self._memory.note(replies.pop())
-        doubt = self._doubt(confirmed=replies.pop()) if self._wait_replicas else None
+        if self._has_info:
+            self._watch.note(replies.pop())
+        doubt = self._doubt(confirmed=replies.pop()) if self._has_wait else None
         if doubt or any(isinstance(reply, redis.ReadOnlyError) for reply in replies):
             # It may be a deposed master, whose address will lead to the new one next time.
             self._wire.pool.update_active_connections_for_reconnect()
@@ -56,7 +56,7 @@ class Batch:
         return replies
 
     def _doubt(self, confirmed: int | Exception) -> Exception | None:
-        if isinstance(confirmed, Exception) or confirmed < self._wait_replicas:
+        if not self._watch.replicas.may_acknowledge(confirmed, self._written_at):
             return redis.ConnectionError("too few replicas confirmed the change")
         # In a planned failover, the replicas that are not promoted go on confirming for a while.
         pool = self._wire.pool

@@ -15,8 +15,8 @@ from gevent.pool import Pool
 
 from ...greenlets import deadline, pass_a_round, under_gevent
 from .batch import BATCH_SECONDS, Batch
-from .memory import MemoryWatch
 from .sentinels import MasterPool
+from .watch import ServerWatch
 from .wire import Command, Wire
 
 Calls = dict["AsyncResult[Any]", Sequence[Command]]  # where each reply goes, and what is asked
@@ -26,10 +26,12 @@ _NEAR_SECONDS = 0.005
 
 
 class Line:
-    def __init__(self, server: redis.Redis, wait_replicas: int, memory: MemoryWatch) -> None:
+    """If `is_durable`, each batch waits for replicas, and none is sent during a promotion."""
+
+    def __init__(self, server: redis.Redis, watch: ServerWatch, is_durable: bool) -> None:
         self.server = server
-        self.memory = memory
-        self._wait_replicas = wait_replicas
+        self._watch = watch
+        self._is_durable = is_durable
         self._waiting: Calls = {}
         self._is_sending = False
         self._is_near = False  # whether any batch has been answered within _NEAR_SECONDS
@@ -49,7 +51,7 @@ class Line:
 
     def _send_alone(self, commands: Sequence[Command]) -> list[Any]:
         self._follow_sentinels()
-        batch = Batch(Wire(self.server), commands, self._wait_replicas, self.memory)
+        batch = Batch(Wire(self.server), commands, self._watch, self._is_durable)
         batch.read()
         return batch.replies()
 
@@ -93,7 +95,7 @@ class Line:
                 wire = self._open_wire()
                 calls = self._take_waiting()
                 commands = [command for asked in calls.values() for command in asked]
-                batch = Batch(wire, commands, self._wait_replicas, self.memory)
+                batch = Batch(wire, commands, self._watch, self._is_durable)
         except Exception as error:  # which is for the callers to raise
             _fail(calls or self._take_waiting(), error)
             return
@@ -135,8 +137,11 @@ class Line:
         return calls
 
     def _follow_sentinels(self) -> None:
-        if isinstance(self.server.connection_pool, MasterPool):
-            self.server.connection_pool.follow()
+        pool = self.server.connection_pool
+        if isinstance(pool, MasterPool):
+            pool.follow()
+            if self._is_durable and pool.sentinel_manager.is_promoting():
+                raise redis.ConnectionError("the sentinels are promoting a replica")
 
 
 def _fail(calls: Calls, error: Exception) -> None:

@@ -1,6 +1,5 @@
 """How near a server is to evicting, which would make games and players vanish in silence."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -13,24 +12,17 @@ def would_evict(info: dict[str, Any]) -> bool:
 
 
 class MemoryWatch:
-    """Is shown a server's INFO now and then, which rides along with other commands."""
-
     def __init__(self, on_evictions: Callable[[int], None]) -> None:
+        self.would_evict = False
         self.nearly_evicting = False
         self._on_evictions = on_evictions
         self._evicted = 0
-        self._next_look = 0.0
 
-    def is_due(self) -> bool:
-        return time.monotonic() >= self._next_look
-
-    def note(self, info: dict[str, Any] | Exception) -> None:
-        if isinstance(info, Exception):  # some hosts forbid INFO
-            info = {}
+    def note(self, info: dict[str, Any]) -> None:
+        """Take in the server's reply to INFO."""
         used = info.get("used_memory", 0) - info.get("mem_not_counted_for_evict", 0)
-        self.nearly_evicting = would_evict(info) and used >= FULL_FROM * info["maxmemory"]
-        # A small server's last tenth can fill in under a second.
-        self._next_look = time.monotonic() + (0.1 if would_evict(info) else 2)
+        self.would_evict = would_evict(info)
+        self.nearly_evicting = self.would_evict and used >= FULL_FROM * info["maxmemory"]
         evicted = info.get("evicted_keys", 0)
         if evicted != self._evicted:
             self._evicted = evicted

@@ -14,6 +14,7 @@ Address = tuple[str, int]
 
 _TRUSTED_SECONDS = 0.25
 _REST_SECONDS = 10  # for a sentinel that does not answer, since asking it holds requests up
+_SEARCH_SECONDS = 10
 _PROMOTING = ("select_slave", "send_slaveof_noone", "wait_promotion")
 
 
@@ -28,31 +29,38 @@ class _View(NamedTuple):
 class Sentinels(Sentinel):
     def __init__(self, addresses: list[Address], options: dict[str, Any]) -> None:
         super().__init__(addresses, sentinel_kwargs=options)
+        self._listed = set(addresses)
+        self._unlisted: dict[Address, redis.Redis] = {}
+        self._next_search = 0.0
         self._view: _View | None = None
         self._trusted_until = 0.0
         self._resting_until: dict[redis.Redis, float] = {}
 
     def discover_master(self, service_name: str) -> Address:
-        """Raises MasterNotFoundError, as it does too while a replica is being promoted."""
+        """Raises MasterNotFoundError."""
         view = self._view
         if view is None or time.monotonic() > self._trusted_until:
             view = self.look(service_name)
-        if view.is_promoting:
-            raise MasterNotFoundError("the sentinels are promoting a replica")
         return view.master
+
+    def is_promoting(self) -> bool:
+        """Whether a replica was being promoted when the sentinels were last asked."""
+        return self._view is not None and self._view.is_promoting
 
     def look(self, name: str) -> _View:
         """Ask them all. If none answers, the master that they last named is kept."""
         views = []
         errors = []
-        for sentinel in self.sentinels:
+        for sentinel in [*self.sentinels, *self._unlisted.values()]:
             if self._view and time.monotonic() < self._resting_until.get(sentinel, 0):
                 continue
             try:
                 views.append(_ask(sentinel, name))
+                if time.monotonic() >= self._next_search:
+                    self._find_unlisted(sentinel, name)
             except redis.RedisError as error:
                 errors.append(str(error))
-                if isinstance(error, redis.TimeoutError):
+                if isinstance(error, redis.TimeoutError) or sentinel not in self.sentinels:
                     self._resting_until[sentinel] = time.monotonic() + _REST_SECONDS
         if views:
             self._view = max(views)
@@ -60,6 +68,18 @@ class Sentinels(Sentinel):
             raise MasterNotFoundError(f"No master found for {name!r}: {' '.join(errors)}")
         self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
         return self._view
+
+    def _find_unlisted(self, sentinel: redis.Redis, name: str) -> None:
+        """A sentinel that the URL leaves out can be told to fail over too, so it must be asked."""
+        self._next_search = time.monotonic() + _SEARCH_SECONDS
+        others: Any = sentinel.execute_command("SENTINEL SENTINELS", name)
+        if len(others) < len(self._listed):  # the URL names them all
+            return
+        addresses = {(each["ip"], each["port"]) for each in others if not each["is_sdown"]}
+        self._unlisted = {
+            address: self._unlisted.get(address) or redis.Redis(*address, **self.sentinel_kwargs)
+            for address in addresses - self._listed
+        }
 
 
 class MasterPool(SentinelConnectionPool, redis.BlockingConnectionPool):

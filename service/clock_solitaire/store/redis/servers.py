@@ -11,19 +11,36 @@ from redis.exceptions import AskError, MovedError, SlotNotCoveredError, TryAgain
 
 from .line import Line
 from .memory import MemoryWatch
+from .replicas import ReplicaPolicy
+from .sentinels import MasterPool
 from .urls import Client
+from .watch import ServerWatch
 from .wire import Command
 
 _MOST_REDIRECTS = 10
 
 
+class Observer:
+    """Is told of events that an operator should know of. This base class ignores them."""
+
+    def note_evictions(self, server: str, evicted: int) -> None:
+        """The number of keys that a server has evicted has changed."""
+
+    def note_unreplicated_change(self) -> None:
+        """A change was made on a master that has lost its replicas."""
+
+
 class Servers:
+    """A durable command is a change that a failover must not lose."""
+
     def __init__(
-        self, connect: Callable[[], Client], on_evictions: Callable[[str, int], None]
+        self, connect: Callable[[], Client], wait_replicas: int | None, observer: Observer
     ) -> None:
         self._connect = connect
-        self._on_evictions = on_evictions
-        self._lines: dict[tuple[str, int], Line] = {}
+        self._wait_replicas = wait_replicas
+        self._observer = observer
+        self._watches: dict[str, ServerWatch] = {}
+        self._lines: dict[tuple[str, bool], Line] = {}
         self._failed: set[str] = set()  # nodes whose keys may be elsewhere by now
 
     @cached_property
@@ -37,22 +54,29 @@ class Servers:
         return self.client if isinstance(self.client, RedisCluster) else None
 
     def masters(self) -> list[redis.Redis]:
-        nodes = self._cluster.get_primaries() if self._cluster else [None]
-        return [self._server(node) for node in nodes]
+        return [self._server(node) for node in self._master_nodes()]
 
-    def line_for(self, key: str, wait_replicas: int) -> Line:
-        return self._line(self._node_for(key), wait_replicas)
+    def find_replicas(self) -> None:
+        for node in self._master_nodes():
+            self._refresh_watch(node)
 
-    def send(self, key: str, command: Command, wait_replicas: int) -> Any:
+    def is_nearly_evicting(self, key: str) -> bool:
+        node = self._node_for(key)
+        watch = self._watch(node)
+        if watch.memory.nearly_evicting and watch.is_due():
+            self._refresh_watch(node)
+        return watch.memory.nearly_evicting
+
+    def send(self, key: str, command: Command, is_durable: bool) -> Any:
         """A command is sent again only when a Cluster says that it was not run."""
         node = self._node_for(key)
         cluster = self._cluster
         if cluster is None or node is None:
-            return self._line(node, wait_replicas).send(command)
+            return self._send_to(node, [command], is_durable)
         asking: list[Command] = []
         for _ in range(_MOST_REDIRECTS):
             try:
-                return self._line(node, wait_replicas).send(*asking, command)
+                return self._send_to(node, [*asking, command], is_durable)
             except MovedError as moved:
                 cluster.nodes_manager.move_slot(moved)
                 node = cluster.get_node_from_key(key)
@@ -83,12 +107,33 @@ class Servers:
                 command for (_, command), at in zip(commands, nodes, strict=True) if at == node
             ]
             try:
-                replies[node] = iter(self._line(node, wait_replicas=0).send_all(theirs))
+                replies[node] = iter(self._line(node, is_durable=False).send_all(theirs))
             except BaseException:
                 if node:
                     self._failed.add(node.name)
                 raise
         return [next(replies[node]) for node in nodes]
+
+    def _send_to(self, node: ClusterNode | None, commands: list[Command], is_durable: bool) -> Any:
+        if not is_durable:
+            return self._line(node, is_durable=False).send(*commands)
+        watch = self._watch(node)
+        if watch.may_have_unseen_replica():
+            self._refresh_watch(node)
+        # A lone server's changes have nothing to wait for, so they share the reads' batches.
+        has_sentinels = isinstance(self._server(node).connection_pool, MasterPool)
+        may_fail_over = has_sentinels or watch.replicas.required > 0
+        reply = self._line(node, is_durable=may_fail_over).send(*commands)
+        if watch.replicas.has_lost_replicas:
+            self._observer.note_unreplicated_change()
+        return reply
+
+    def _refresh_watch(self, node: ClusterNode | None) -> None:
+        """Any batch carries INFO when that is due."""
+        self._line(node, is_durable=False).send_all([("PING",)])
+
+    def _master_nodes(self) -> list[ClusterNode | None]:
+        return list(self._cluster.get_primaries()) if self._cluster else [None]
 
     def _node_for(self, key: str) -> ClusterNode | None:
         cluster = self._cluster
@@ -107,18 +152,28 @@ class Servers:
         self._failed.discard(failed)
         return cast(ClusterNode, cluster.get_node_from_key(key))
 
-    def _line(self, node: ClusterNode | None, wait_replicas: int) -> Line:
-        """Reads have a line of their own if writes must wait for replicas."""
-        name = node.name if node else "master"
+    def _line(self, node: ClusterNode | None, is_durable: bool) -> Line:
+        """Durable commands have a line of their own, so that reads never wait for replicas."""
         server = self._server(node)
-        line = self._lines.get((name, wait_replicas))
+        line = self._lines.get((_name_of(node), is_durable))
         # A node that has left a Cluster and come back has a new pool. The old keeps no connection.
         if line is None or line.server is not server:
-            line = Line(server, wait_replicas, MemoryWatch(partial(self._on_evictions, name)))
-            self._lines[name, wait_replicas] = line
+            line = Line(server, self._watch(node), is_durable)
+            self._lines[_name_of(node), is_durable] = line
         return line
+
+    def _watch(self, node: ClusterNode | None) -> ServerWatch:
+        name = _name_of(node)
+        if name not in self._watches:
+            memory = MemoryWatch(partial(self._observer.note_evictions, name))
+            self._watches[name] = ServerWatch(memory, ReplicaPolicy(name, self._wait_replicas))
+        return self._watches[name]
 
     def _server(self, node: ClusterNode | None) -> redis.Redis:
         if self._cluster and node:
             return self._cluster.get_redis_connection(node)
         return cast(redis.Redis, self.client)
+
+
+def _name_of(node: ClusterNode | None) -> str:
+    return node.name if node else "master"
