@@ -5,13 +5,14 @@ from collections.abc import Callable
 
 from . import groups, memory, neighbours, page, speed
 
-RELEASE = "9f2fa81"
+RELEASE = "d96e9d2"
 PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "speed": lambda o: speed.against_the_floor(o.rounds, o.seconds),
     "release": lambda o: speed.against_a_commit(o.against, 3 * o.rounds, o.seconds),
     "distance": lambda o: speed.with_a_distant_redis(o.against, o.rounds, o.seconds),
     "million": lambda o: speed.with_a_million_games(o.rounds, o.seconds),
     "fsync": lambda o: speed.with_each_write_synced(o.rounds, o.seconds),
+    "replica": lambda o: speed.waiting_for_a_replica(o.rounds, o.seconds),
     "neighbours": lambda o: neighbours.turns_beside_a_load(o.against, 4 * o.seconds),
     "groups": lambda o: groups.together_and_apart(o.rounds),
     "users": lambda _: neighbours.new_users_of_an_app(),

@@ -1,6 +1,7 @@
 """The servers to be measured, the games to fill them with, and wrk to load them."""
 
 import os
+import re
 import secrets
 import signal
 import socket
@@ -58,12 +59,8 @@ class Rig(ExitStack):
     def __init__(self, fsync: str | None = None) -> None:
         super().__init__()
         self.folder = Path(self.enter_context(TemporaryDirectory()))
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        command = [find_program(), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-        command += ["--appendonly", "yes", "--appendfsync", fsync] if fsync else []
-        server = self.enter_context(self._process([*command, "--dir", str(self.folder)]))
-        next(line for line in server.stdout or () if "Ready to accept" in line)
+        durable = ["--appendonly", "yes", "--appendfsync", fsync] if fsync else []
+        port = self._start_redis("--save", "", *durable)
         self._port = port
         self.url = f"redis://127.0.0.1:{port}"
         self.redis = Redis("127.0.0.1", port, protocol=2)
@@ -72,8 +69,29 @@ class Rig(ExitStack):
         self.ids_file = self.folder / "ids"
         self._masters: dict[str, psutil.Process] = {}
 
+    def add_replica(self) -> None:
+        self.redis.config_set("repl-diskless-sync-delay", 0)
+        self._start_redis("--save", "", "--replicaof", "127.0.0.1", str(self._port))
+        while not self.redis.info("replication").get("slave0", {}).get("offset"):
+            self.redis.set("probe", 1)
+            time.sleep(0.1)
+
+    def add_sentinels(self) -> None:
+        """Services that are started after this reach Redis through three sentinels."""
+        addresses = []
+        for number in range(3):
+            settings = self.folder / f"sentinel-{number}.conf"
+            settings.write_text(f"sentinel monitor games 127.0.0.1 {self._port} 2\n")
+            addresses.append(f"127.0.0.1:{self._start_redis(str(settings), '--sentinel')}")
+        self.url = f"redis+sentinel://{','.join(addresses)}/games"
+
     def serve(
-        self, workers: int = WORKERS, limit: int | None = 10**9, commit: str = "", ms_away: int = 0
+        self,
+        *more_flags: str,
+        workers: int = WORKERS,
+        limit: int | None = 10**9,
+        commit: str = "",
+        ms_away: int = 0,
     ) -> str:
         """The service with its log, metrics and rate limit on. Returns its URL."""
         redis_url = self.url
@@ -88,7 +106,7 @@ class Rig(ExitStack):
             archive = subprocess.check_output(["git", "archive", commit])
             subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
             variables["PYTHONPATH"] = f"{source}/service"
-        return self._listening(["clock_solitaire", "serve", *flags], **variables)
+        return self._listening(["clock_solitaire", "serve", *flags, *more_flags], **variables)
 
     def serve_floor(self) -> str:
         return self._listening(["benchmarks.floor", self.url, str(WORKERS)])
@@ -130,6 +148,15 @@ class Rig(ExitStack):
         used = zip(before, self._cpu_seconds(url), strict=True)
         redis, service = ((after - was) * 1e6 / max(1, successes) for was, after in used)
         return Run(int(successes), int(failures), successes / took, p50, p99, redis, service)
+
+    def _start_redis(self, *arguments: str) -> int:
+        """Returns its port."""
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port: int = probe.getsockname()[1]
+        place = ["--bind", "127.0.0.1", "--port", str(port), "--dir", str(self.folder)]
+        server = self.enter_context(self._process([find_program(), *arguments, *place]))
+        next(line for line in server.stdout or () if re.search("Ready to accept|[+]monitor", line))
+        return port
 
     def _cpu_seconds(self, url: str) -> tuple[float, float]:
         cpu = self.redis.info("cpu")

@@ -91,6 +91,20 @@ def with_each_write_synced(rounds: int, seconds: int) -> None:
             _compare(name, one, base, partial(volatile.fill, 10_000, call.of_players), rounds)
 
 
+def waiting_for_a_replica(rounds: int, seconds: int) -> None:
+    _heading("Waiting for a replica", "Not waiting")
+    for url_kind in ("one server", "Sentinel"):
+        with Rig() as rig:
+            rig.add_replica()
+            if url_kind == "Sentinel":
+                rig.add_sentinels()
+            urls = rig.serve(), rig.serve("--wait-replicas", "0")
+            for name, call in _WHAT_CLIENTS_SEND.items():
+                waiting, not_waiting = (partial(rig.load, url, call, seconds) for url in urls)
+                refill = partial(rig.fill, 10_000, call.of_players)
+                _compare(f"{name}, {url_kind}", waiting, not_waiting, refill, rounds)
+
+
 def _answer_size(rig: Rig, url: str, call: Call) -> int:
     path = call.path.replace("ID", rig.ids_file.read_text().split()[0])
     headers = dict(
