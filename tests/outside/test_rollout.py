@@ -125,7 +125,8 @@ def test_taps_that_the_releases_page_could_not_send_arrive_after_an_upgrade(
         with game.page.expect_response("**/turn*"):
             game.press("t")
         game.shows(moves=1)
-        token = game.page.evaluate("JSON.parse(localStorage['clock:token'])")
+        token = game.press("r").code
+        game.page.keyboard.press("Escape")
     game.offline().press("ttt")
     with Served(*flags, PORT=port) as game.served:
         game.page.goto("about:blank")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.api import add_app
+from tests.support.api import METRICS_TOKEN, add_app
 from tests.support.contract import DOCUMENT
 from tests.support.served import Served, succeed
 
@@ -29,6 +29,7 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_document(store, tmp_path
             *("run", "openapi.json", "--url", served.url),
             cwd=tmp_path,
             APP=add_app(store.url, "fuzzer", quota=10**9)["Clock-Key"],
+            METRICS=METRICS_TOKEN,
             **tokens,
         )
     print(said)
