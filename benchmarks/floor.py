@@ -7,7 +7,7 @@ from functools import cache
 from flask import Flask, Response
 from redis import Redis
 
-from clock_solitaire.runtime.gunicorn import Gunicorn
+from clock_solitaire.server.gunicorn import Gunicorn
 
 
 @cache

@@ -11,6 +11,7 @@ from typing import Any
 
 from clock_solitaire.games import Caller
 from clock_solitaire.store import names
+from clock_solitaire.store.games import Movement
 from clock_solitaire.store.players import PlayerStore
 
 from .rig import APP_KEY, Rig
@@ -29,7 +30,7 @@ def enrol_group(rig: Rig, streak: int) -> None:
             then = now - timedelta(days_ago)
             caller = Caller(then.timestamp(), player_id=player_id)
             game = rig.games.create_daily(caller, then.date()).game
-            rig.games.move(caller, game.id, step=52 if days_ago else 26, version=None)
+            rig.games.move(caller, game.id, Movement(52 if days_ago else 26))
 
 
 def together_and_apart(rounds: int) -> None:

@@ -10,7 +10,7 @@ from itertools import cycle
 from clock_solitaire.engine.daily import FIRST_DATE
 from clock_solitaire.games import Caller, Rigging
 from clock_solitaire.store import names
-from clock_solitaire.store.games import Attempt
+from clock_solitaire.store.games import Attempt, Movement
 from clock_solitaire.store.players import PlayerStore
 
 from .rig import Rig
@@ -36,14 +36,14 @@ def in_redis() -> None:
         def play(caller: Callable[[], Caller], guess: int | None = None) -> None:
             game_id = deal(caller())
             for _ in range(52):
-                rig.games.move(caller(), game_id, 1, None, guess)
+                rig.games.move(caller(), game_id, Movement(1, guesses=[guess or 0]))
 
         def veteran(first: date) -> None:
             """One who has finished every daily since then, and whose games have all expired."""
             caller = Caller(time.time(), player_id=sign_up())
             for number in range((date.fromtimestamp(caller.now) - first).days):  # noqa: DTZ012
                 game = rig.games.create_daily(caller, first + timedelta(number)).game
-                rig.games.move(caller, game.id, 52, None)
+                rig.games.move(caller, game.id, Movement(52))
                 rig.games.delete(game.id)
             rig.redis.delete(*rig.redis.keys(names.DAILY.partition("{")[0] + "*"))
 

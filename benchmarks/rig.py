@@ -19,11 +19,11 @@ import psutil
 from redis import Redis
 
 from clock_solitaire.games import Caller, Games, Rigging
-from clock_solitaire.runtime.private_redis import find_program
+from clock_solitaire.private_redis.process import find_program
 from clock_solitaire.store import names
 from clock_solitaire.store.apps import AppStore
 from clock_solitaire.store.database import Database
-from clock_solitaire.store.games import GameStore
+from clock_solitaire.store.games import GameStore, Movement
 from clock_solitaire.store.players import PlayerStore
 
 WORKERS = 2
@@ -127,7 +127,7 @@ class Rig(ExitStack):
         for number in range(50):
             caller = Caller(time.time(), player_id=player_id if of_players else None)
             game = self.games.create(caller, Rigging(), "winnable").game
-            self.games.move(caller, game.id, 10 + number % 31, None)
+            self.games.move(caller, game.id, Movement(10 + number % 31))
             samples.append(self.redis.get(names.key(names.GAME, game.id)))
         beside = player_id if of_players else None
         ids = [names.make_id(os.urandom(32), beside) for _ in range(count)]

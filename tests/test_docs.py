@@ -9,7 +9,7 @@ from pathlib import Path
 from clock_api import ClockClient
 from clock_solitaire.api.http.problems import KINDS
 from clock_solitaire.config import Settings, flag_for
-from clock_solitaire.testing.report import CHECKS
+from clock_solitaire.testing.exam.report import CHECKS
 from tests.support import ROOT
 from tests.support.docs import blocks, run_examples
 from tests.support.served import Served, succeed

@@ -35,7 +35,7 @@ class ClockError(Exception):
         return type(self), (self.problem, self.retry_after)
 
     @property
-    def passing(self) -> bool:
+    def retryable(self) -> bool:
         """Whether the same request may succeed later."""
         return self.status in (0, 408, 429) or self.status >= 500
 
@@ -200,7 +200,7 @@ class ClockClient:
             except ClockError as error:
                 if attempt > 1 and error.code == gone:
                     return {}
-                if not error.passing or attempt >= self.attempts:
+                if not error.retryable or attempt >= self.attempts:
                     raise
                 self.on_retry(error)
                 # Jitter keeps a crowd of clients from all coming back at once.

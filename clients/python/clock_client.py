@@ -30,7 +30,7 @@ _PILE_KEYS = {key: pile for pile, key in enumerate("1234567890jqk", 1)} | {"a": 
 _WHICH_PILE = "Which pile? 1 to 9, 0 for ten, j, q or k"
 
 
-class _Sitting:
+class _Session:
     """A game on the screen, and what each key does to it."""
 
     def __init__(self, client: ClockClient, game: Json, screen: Live) -> None:
@@ -93,27 +93,27 @@ def play(client: ClockClient, options: argparse.Namespace) -> None:
     at_keyboard = sys.stdin.isatty() and not options.auto
     # With --json, standard output is kept for the result.
     console = Console(stderr=options.json, quiet=options.json and not at_keyboard)
-    sitting = _Sitting(client, game, Live(console=console, auto_refresh=False))
-    client.on_retry = lambda error: sitting.say(_waiting_note(error))
-    keys = sitting.keys_to_the_end() if options.auto else read_keys()
+    session = _Session(client, game, Live(console=console, auto_refresh=False))
+    client.on_retry = lambda error: session.say(_waiting_note(error))
+    keys = session.keys_to_the_end() if options.auto else read_keys()
     try:
-        with sitting.screen:
-            sitting.show()
+        with session.screen:
+            session.show()
             for key in map(str.lower, keys):
-                if key == "q" and not sitting.guessing:
+                if key == "q" and not session.guessing:
                     break
                 try:
-                    sitting.show(sitting.press(key))
+                    session.show(session.press(key))
                 except ClockError as error:
-                    if not (at_keyboard and error.passing):
+                    if not (at_keyboard and error.retryable):
                         raise
-                    sitting.say("The service is out of reach. Try that key again.")
+                    session.say("The service is out of reach. Try that key again.")
     finally:
-        if sitting.game["status"] == "playing":
-            resume = f"\nResume with --url {shlex.quote(client.url)} --game {sitting.game['id']}"
+        if session.game["status"] == "playing":
+            resume = f"\nResume with --url {shlex.quote(client.url)} --game {session.game['id']}"
             console.print(resume, markup=False, highlight=False, soft_wrap=True)
     if options.json:
-        print(json.dumps(sitting.game))
+        print(json.dumps(session.game))
 
 
 def _first_game(client: ClockClient, options: argparse.Namespace) -> Json:

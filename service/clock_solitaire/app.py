@@ -49,7 +49,7 @@ def build_app(settings: Settings) -> Service:
     service.url_map.merge_slashes = False
     service.url_map.redirect_defaults = False
     blueprints = [module.blueprint for module in (games, daily, players, sharing, monitoring)]
-    spec = document.install(service, blueprints, contract.terms, document.About())
+    spec = document.install(service, blueprints, contract.route_docs, document.About())
     service.register_blueprint(sharing.pictures)
     pages.install(service, settings.frame_ancestors)
     reference.install(service)

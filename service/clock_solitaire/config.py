@@ -221,7 +221,7 @@ def options_for(*only: str) -> list[click.Parameter]:
 def read_settings(
     flags: Mapping[str, str | None] | None = None, only: Collection[str] = ()
 ) -> Settings:
-    """A flag beats its variable, and an empty variable is unset. Raises BadSettingError."""
+    """A flag overrides its variable, and an empty variable is unset. Raises BadSettingError."""
     values = {}
     for setting in _chosen(only):
         source = flag_for(setting.name)

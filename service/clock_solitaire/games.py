@@ -1,7 +1,7 @@
 """What can be done with games: the engine deals them and the store keeps them."""
 
 import datetime
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from .engine.odds import Odds, odds
 from .engine.rules import Deal, Position
 from .store import names
 from .store.errors import RefusedError
-from .store.games import Attempt, GameStore, Outcome, creation_id
+from .store.games import Attempt, GameStore, Movement, Outcome, creation_id
 from .store.records import Tally
 
 Entropy = Callable[[int], bytes]
@@ -30,7 +30,7 @@ class Caller(NamedTuple):
 
 
 class Rigging(NamedTuple):
-    """What to use in place of chance, where a request leaves the deal to chance."""
+    """Test mode's choice of seed and length, for a request that leaves the deal to chance."""
 
     seed: str | None = None
     ends_on_move: int | None = None
@@ -70,7 +70,7 @@ class Games:
         return self._start(caller, mode, deal, seed, tally)
 
     def create_daily(self, caller: Caller, date: datetime.date, resume: bool = False) -> Outcome:
-        """With `resume`, the player's unfinished game of the day before comes first."""
+        """With `resume`, return the player's unfinished daily of the day before, if any."""
         if not daily.is_open(date, caller.now):
             return self._store.replay_closed_daily(caller.player_id, caller.attempt)
         seed = daily.seed_for(date)
@@ -83,21 +83,8 @@ class Games:
     def delete(self, game_id: str, version: int | None = None) -> None:
         self._store.delete(game_id, version)
 
-    def move(
-        self,
-        caller: Caller,
-        game_id: str,
-        step: int,
-        version: int | None,
-        guess: int | None = None,
-        guess_each: Sequence[int] = (),
-        took_ms: int | None = None,
-    ) -> Outcome:
-        """Turn `step` cards, or undo as many if it is negative, if the game is at `version`."""
-        now, attempt, _ = caller
-        return self._store.move(
-            game_id, step, guess, now, self._ttl, version, attempt, guess_each, took_ms
-        )
+    def move(self, caller: Caller, game_id: str, movement: Movement) -> Outcome:
+        return self._store.move(game_id, movement, caller.attempt, caller.now, self._ttl)
 
     def hint(self, game_id: str) -> int:
         return self._in_play(game_id).position.current_pile

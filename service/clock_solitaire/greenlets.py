@@ -1,6 +1,6 @@
 """Whether requests run in gevent's greenlets, as under `serve`, or in ordinary threads.
 
-Threads must keep clear of gevent, which would give each of them an event loop and never close it.
+Ordinary threads must not call gevent, which would give each an event loop and never close it.
 """
 
 from collections.abc import Iterator
@@ -16,28 +16,27 @@ def under_gevent() -> bool:
     return is_module_patched("socket")
 
 
-def keep_in_step() -> None:
-    """Let the other requests that are ready catch up.
+def yield_to_ready_requests() -> None:
+    """Let the other requests that are ready run up to the same point.
 
-    Code runs faster for several requests in a row, while the processor's caches hold it. Keeping
-    in step before an answer is logged, and before it is sent, gains 8% on keyed turns.
+    The same code then runs for several requests in a row, while the processor's caches hold it.
     """
     if under_gevent():
         gevent.sleep(0)
 
 
-def pass_a_round() -> None:
+def wait_one_loop_iteration() -> None:
     """Wait until the event loop has looked at its sockets once more."""
     gevent.idle(_EVEN_IF_BUSY)
 
 
 @contextmanager
 def deadline(seconds: float) -> Iterator[None]:
-    """Raise TimeoutError if the block takes longer. Only a greenlet can be interrupted so."""
+    """Raise TimeoutError if the block takes longer. Under threads, there is no limit."""
     if not under_gevent():
         yield
         return
-    # Inside the block it is not yet a TimeoutError, which a library might catch and carry on.
+    # The block sees gevent's Timeout, because a library might swallow a TimeoutError.
     with gevent.Timeout(seconds) as timeout:
         try:
             yield

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import orjson
 
-# As long as the random part of an id, which is shorter than a token, and no exception's name.
+# Any word as long as an id's random part or a token, except the name of an exception.
 _MAYBE_SECRET = re.compile(r"\b(?![A-Za-z]+(?:Error|Exception)\b)\w*?[0-9A-Za-z]{22,}", re.ASCII)
 
 
 def log(level: str, event: str, **facts: object) -> bool:
-    """Facts must be the service's own words, or have been through `redact`. None is left out.
+    """Facts must be the service's own words, or have been through `redact`. A None is left out.
 
     Returns False if the line was dropped.
     """
@@ -36,7 +36,7 @@ def log(level: str, event: str, **facts: object) -> bool:
 
 
 def redact(text: str) -> str:
-    """Others' text, less anything that could be an id, a token or a terminal's escape code."""
+    """Hide whatever could be an id, a token or a terminal's escape code in text from outside."""
     return _MAYBE_SECRET.sub("[hidden]", text).encode("unicode_escape").decode()
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from clock_solitaire.api import errors
 from clock_solitaire.api.guards.callers import needs_player
-from clock_solitaire.api.guards.guard import Terms
+from clock_solitaire.api.guards.guard import RouteDocs
 from clock_solitaire.api.http.context import Service
 from clock_solitaire.api.http.parser import Blueprint
 from clock_solitaire.api.http.replies import no_content
@@ -26,7 +26,7 @@ def client():
     def get_one_card(card):
         return no_content()
 
-    document.install(app, [blueprint], lambda *_: Terms(), document.About())
+    document.install(app, [blueprint], lambda *_: RouteDocs(), document.About())
     errors.install(app)
     return app.test_client()
 

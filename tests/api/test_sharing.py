@@ -13,7 +13,7 @@ from PIL import Image
 from clock_solitaire.api import sharing
 from clock_solitaire.engine.cards import PACK
 from clock_solitaire.pictures import drawing
-from clock_solitaire.pictures.easel import MOST_WAITING, Easel
+from clock_solitaire.pictures.render_queue import MOST_WAITING, RenderQueue
 from tests.support import DEALS, until
 from tests.support.api import at, id_of, problem
 
@@ -114,7 +114,7 @@ def stalled_painter(monkeypatch):
 
     painter = SimpleNamespace(may_draw=threading.Event(), drawn=[])
     monkeypatch.setattr(drawing, "draw", draw)
-    monkeypatch.setattr(sharing, "_easel", lambda easel=Easel(): easel)  # noqa: B008
+    monkeypatch.setattr(sharing, "_render_queue", lambda queue=RenderQueue(): queue)  # noqa: B008
     yield painter
     painter.may_draw.set()
 

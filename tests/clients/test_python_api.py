@@ -41,7 +41,7 @@ def test_every_route_can_be_called_with_a_game_or_its_id(served):
     assert client.delete_player() is None
 
 
-def test_errors_carry_their_code_and_only_passing_ones_are_retried(served, waits):
+def test_errors_carry_their_code_and_only_retryable_ones_are_retried(served, waits):
     client = ClockClient(served.url, attempts=3)
     game = client.new_game()
     client.turn(game)

@@ -22,7 +22,9 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_document(store, tmp_path
     (tmp_path / "openapi.json").write_text(json.dumps(document))
 
     with Served("--redis-url", store.url, "--rate-limit", 10**9) as served:
-        tokens = {name: served.post("/v1/players").json()["token"] for name in ("KEPT", "DOOMED")}
+        tokens = {
+            name: served.post("/v1/players").json()["token"] for name in ("KEPT", "TO_DELETE")
+        }
         said = succeed(
             *(Path(sys.executable).with_name("schemathesis"), "--no-color"),
             *("--config-file", Path(__file__).with_name("schemathesis.toml")),

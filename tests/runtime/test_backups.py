@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import redis
 
-from clock_solitaire.runtime.drafts import locked, make_draft
+from clock_solitaire.private_redis.drafts import locked, make_draft
 from tests.support import program
 from tests.support.api import keyed
 from tests.support.docs import blocks

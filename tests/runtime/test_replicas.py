@@ -61,7 +61,7 @@ def test_zero_turns_waiting_off(pair):
 
 
 def test_a_fixed_number_is_never_given_up(pair, monkeypatch):
-    monkeypatch.setattr(replicas, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(replicas, "_WAIT_SECONDS", 0)
     freeze(pair.replica)
     assert problem(api_for(pair.url, wait_replicas=1).post("/v1/games")) == UNAVAILABLE
 

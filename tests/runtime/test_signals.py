@@ -119,7 +119,7 @@ def test_sigkill_leaves_no_redis(send, tmp_path):
 def test_a_command_that_is_told_to_stop_cleans_up(name):
     script = f"""
 import signal
-from clock_solitaire.runtime.signals import exit_on_signals
+from clock_solitaire.server.signals import exit_on_signals
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 exit_on_signals(status=1)
 try:

@@ -96,8 +96,8 @@ def test_an_unread_log_keeps_its_flags_and_holds_up_nothing(store, open_both_end
 def test_the_last_lines_are_written_before_the_exit():
     script = """
 import os, sys
-from clock_solitaire.runtime.log_pipe import never_wait
-with never_wait():
+from clock_solitaire.server.log_pipe import non_blocking_log
+with non_blocking_log():
     sys.stderr.write("a line\\n" * 2000)
 os._exit(0)
 """

@@ -12,7 +12,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from clock_solitaire.runtime.private_redis import find_program
+from clock_solitaire.private_redis.process import find_program
 
 from . import ROOT, until
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from clock_solitaire.testing.report import CHECKS, report
+from clock_solitaire.testing.exam.report import CHECKS, report
 from tests.support.api import keyed, user
 from tests.support.scenario import Steered
 

@@ -11,7 +11,7 @@ from ..engine import deals
 from ..engine.cards import HOME
 from ..engine.game import Game
 from ..pictures import cards, words
-from ..pictures.easel import BusyError, Easel
+from ..pictures.render_queue import BusyError, RenderQueue
 from ..pictures.table import Table
 from .http.context import current_service, request
 from .http.files import A_DAY, FOR_EVER, send
@@ -26,7 +26,7 @@ pictures = flask.Blueprint("pictures", __name__, url_prefix="/pictures")
 _KINDS = {"random": "classic shuffle", "winnable": "winnable deal"}
 _SQUARES_A_ROW = 13
 _TOO_MANY = "Too many pictures are waiting to be drawn. Wait for Retry-After seconds."
-_easel = cache(Easel)  # made by the first request, by when gevent has patched what it will
+_render_queue = cache(RenderQueue)  # created on first use, after gevent's patching
 
 
 class ShareSchema(Reply):
@@ -109,7 +109,7 @@ def table_picture(code: str) -> Response:
     if table is None:
         abort(404)
     try:
-        png = _easel().picture_of(table)
+        png = _render_queue().picture_of(table)
     except BusyError:
         raise ProblemError("rate_limited", _TOO_MANY) from None
     return send(png, "image/png", FOR_EVER)

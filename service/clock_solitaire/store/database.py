@@ -13,14 +13,14 @@ from redis.exceptions import NoScriptError, RedisClusterException, RedisError, R
 from ..greenlets import deadline
 from . import names
 from .errors import UnavailableError, UnreadableError
+from .redis.connection import Command
 from .redis.memory import FULL_FROM, would_evict
 from .redis.servers import Observer, Servers
 from .redis.urls import connector
-from .redis.wire import Command
 
 Argument = str | bytes | int
 
-# Socket timeouts add up when a Cluster or the sentinels are searched; this bounds the sum.
+# Socket timeouts add up when a Cluster or the sentinels are searched. This limits their sum.
 _DEADLINE_SECONDS = 1.5
 _DOES_NOTHING = "#!lua flags=no-writes\nreturn 1"  # in a form that is new in Redis 7
 _NEARLY_EVICTING = f"Redis is past {FULL_FROM:.0%} of maxmemory, and would soon evict games"
@@ -81,7 +81,7 @@ class Database:
                 raise UnavailableError(_NEARLY_EVICTING)
             try:
                 return self._servers.send(keys[0], ("EVALSHA", digest, *call), is_durable)
-            except NoScriptError:  # it did not run, so sending it again is safe
+            except NoScriptError:  # the script did not run, so resending is safe
                 return self._servers.send(keys[0], ("EVAL", source, *call), is_durable)
 
     def run_on_each(self, script: str, keys: list[str], *args: Argument) -> list[Any]:
@@ -100,7 +100,7 @@ class Database:
         ]
 
     def check_writable(self) -> None:
-        """PING would not do: it succeeds while Redis is full or read-only."""
+        """Try real writes, because PING succeeds even while Redis is full or read-only."""
         self.run("probe", [names.READY])
 
     def check_answering(self) -> None:

@@ -17,8 +17,17 @@ class Attempt(NamedTuple):
     """What tells a resent request from a new one."""
 
     key: str  # chosen by the caller
-    request: bytes  # what was asked under that key
+    request: bytes  # the route and fields that were sent with the key
     address: str = ""  # of a caller who has no player and no app
+
+
+class Movement(NamedTuple):
+    """What a turn or undo request asks for."""
+
+    step: int  # cards to turn, or moves to undo if it is negative
+    expected_version: int | None = None
+    guesses: Sequence[int] = ()  # a pile, or 0, for each card that is turned
+    took_ms: int | None = None
 
 
 class Outcome(NamedTuple):
@@ -35,7 +44,7 @@ class GameStore:
 
     def create(
         self,
-        game: Game | None,
+        game: Game,
         tally: Tally,
         player_id: str | None,
         attempt: Attempt | None,
@@ -43,11 +52,8 @@ class GameStore:
     ) -> Outcome:
         """Store a new game, unless the attempt is a repeat or the player has this daily.
 
-        With `resume`, their unfinished daily of the day before is found in its place.
-        With no game, this is `replay_closed_daily`.
+        With `resume`, the player's unfinished daily of the day before is returned instead.
         """
-        if game is None:
-            return self.replay_closed_daily(player_id, attempt)
         record = records.pack_new(game, player_id, tally)
         return self._create(game.id, record, player_id, attempt, resume)
 
@@ -64,22 +70,11 @@ class GameStore:
         return records.unpack(game_id, record)
 
     def move(
-        self,
-        game_id: str,
-        step: int,
-        guess: int | None,
-        now: float,
-        ttl: int,
-        expected_version: int | None,
-        attempt: Attempt | None,
-        guess_each: Sequence[int] = (),
-        took_ms: int | None = None,
+        self, game_id: str, movement: Movement, attempt: Attempt | None, now: float, ttl: int
     ) -> Outcome:
-        """Turn `step` cards, or undo as many if it is negative."""
         keys = [_game_key(game_id)]
-        guesses = bytes(guess_each or [guess or 0])
-        args: list[Argument] = [step, guesses, int(now * 1000), ttl]
-        args += _or_blank(expected_version), _or_blank(took_ms)
+        args: list[Argument] = [movement.step, bytes(movement.guesses), int(now * 1000), ttl]
+        args += _or_blank(movement.expected_version), _or_blank(movement.took_ms)
         if attempt:
             keys.append(key(RECEIPTS, game_id))
             args += _digest(attempt.key.encode(), size=8), _digest(attempt.request, size=4)

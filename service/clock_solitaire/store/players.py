@@ -1,9 +1,9 @@
-"""Players in Redis. The scripts for games write the tally; this reads it."""
+"""Players in Redis. The Lua scripts write a player's tally, and this module reads it."""
 
 import datetime
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..engine.game import Game, Summary
 from . import records
@@ -11,11 +11,8 @@ from .database import Database
 from .errors import RefusedError, UnreadableError
 from .names import DAILY, GAME, PLAYER, USER, is_id, key
 
-T = TypeVar("T")
-
-# These three are laid down in lua/tally.lua.
+# lua/tally.lua has the same two values.
 _FORMAT = b"1"
-_LISTED_GAMES = 50
 DAYS_A_PAGE = 64
 
 
@@ -33,7 +30,6 @@ class Counts(NamedTuple):
 class Player(NamedTuple):
     counts: Counts
     dailies: dict[datetime.date, bool]  # each finished date, and whether it adds to a streak
-    game_ids: list[str]  # newest first
 
     def streak_dates(self) -> list[datetime.date]:
         return [date for date, on_time in self.dailies.items() if on_time]
@@ -41,10 +37,10 @@ class Player(NamedTuple):
 
 class Standing(NamedTuple):
     player: Player
-    games: dict[datetime.date, Game]  # their dailies that are there, of the dates asked about
+    games: dict[datetime.date, Game]  # the player's stored dailies, for the dates asked about
 
 
-NEWCOMER = Player(Counts(**dict.fromkeys(Counts._fields, 0)), dailies={}, game_ids=[])
+NEWCOMER = Player(Counts(**dict.fromkeys(Counts._fields, 0)), dailies={})
 
 
 class PlayerStore:
@@ -57,7 +53,7 @@ class PlayerStore:
         self._database.run("create_player", [key(PLAYER, player_id)])
 
     def enrol(self, user_id: str, new_player_id: str) -> str:
-        """The player who stands for an app's user, made under the new id if there is none.
+        """Returns the id of an app user's player, and creates one under the new id if needed.
 
         A user who was deleted gets another id, so nothing of the old player's reaches the new.
         """
@@ -83,17 +79,22 @@ class PlayerStore:
         return _read_standing(found, dates)
 
     def standings(self, user_ids: Sequence[str], dates: Sequence[datetime.date]) -> list[Standing]:
-        """One for each of an app's users, including those who have no player."""
+        """A standing for each of an app's users, including those who have no player."""
         days = map(records.day_number, dates)
         keys = [key(USER, user_id) for user_id in user_ids]
         found = self._database.run_on_each("read_dailies", keys, "user", "", *days)
         return [_read_standing(each, dates) if each else Standing(NEWCOMER, {}) for each in found]
 
-    def games(self, player_id: str) -> list[Game]:
-        return self._listed(player_id, records.unpack)
-
     def summaries(self, player_id: str) -> list[Summary]:
-        return self._listed(player_id, records.summarise)
+        """The player's latest games, newest first."""
+        found = self._database.run("list_games", [key(PLAYER, player_id)])
+        if not found:
+            raise RefusedError("unauthorized")
+        games = []
+        for game_id, record in zip(*found, strict=True):
+            with suppress(UnreadableError):  # an expired or damaged game must not hide the rest
+                games.append(records.summarise(game_id.decode(), record or b""))
+        return games
 
     def daily_game_id(self, player_id: str, date: datetime.date) -> str | None:
         self.load(player_id)
@@ -110,18 +111,6 @@ class PlayerStore:
     def delete_user(self, user_id: str) -> None:
         """Delete the player of an app's user, if the user has one."""
         self._database.run("delete_player", [key(USER, user_id)], "user")
-
-    def _listed(self, player_id: str, read: Callable[[str, bytes], T]) -> list[T]:
-        found = self._database.run("list_games", [key(PLAYER, player_id)])
-        if not found:
-            raise RefusedError("unauthorized")
-        games = []
-        for game_id, record in zip(*found, strict=True):
-            try:
-                games.append(read(game_id.decode(), record or b""))
-            except UnreadableError:  # it has gone, or is damaged and must not hide the rest
-                continue
-        return games
 
 
 def _read_id(stored: bytes) -> str:
@@ -160,6 +149,4 @@ def _read_format_1(fields: dict[bytes, bytes]) -> Player:
             for day, mark in enumerate(page.decode(), first_day):
                 if mark != ".":
                     dailies[records.date_of(day)] = mark == "S"
-    newest_first = range(counts.games_created, 0, -1)[:_LISTED_GAMES]
-    game_ids = [fields[b"game:%d" % (number % _LISTED_GAMES)].decode() for number in newest_first]
-    return Player(counts, dailies, game_ids)
+    return Player(counts, dailies)

@@ -1,6 +1,6 @@
 """A game as the bytes that Redis holds. lua/prelude.lua reads the same layout.
 
-    seal | progress | setup | player id | seed | guesses
+    format | checksum | progress | setup | player id | seed | guesses
 
 Only the progress and the guesses ever change.
 """
@@ -17,8 +17,8 @@ from ..engine.rules import Deal, Position, status_at
 from .errors import UnreadableError
 
 _FORMAT = b"\x01"
-_SEAL_SIZE = 5  # the format, then a checksum of the rest
-_HEAD = Struct(
+_HEADER_SIZE = 5  # the format, then a checksum of the rest
+_FIELDS = Struct(
     ">IBBIQI"  # progress: version, move count, furthest move, elapsed ms, updated ms, ttl
     "BBBIH52sBH"  # setup: mode, length, tally, created, day, cards, player id size, seed size
 )
@@ -61,18 +61,18 @@ def pack_new(game: Game, player_id: str | None, tally: Tally) -> bytes:
         len(player),
         len(seed),
     )
-    body = _HEAD.pack(*progress, *setup) + player + seed
-    return _seal(body) + body
+    body = _FIELDS.pack(*progress, *setup) + player + seed
+    return _header(body) + body
 
 
 def unpack(game_id: str, record: bytes) -> Game:
     """Raises UnreadableError if the record is damaged or in an unknown format."""
-    body = _unseal(record)
-    head = _HEAD.unpack_from(body)
+    body = _checked_body(record)
+    head = _FIELDS.unpack_from(body)
     version, move_count, furthest, elapsed_ms, updated_ms, ttl = head[:6]
     mode, length, _, created_at, day, card_bytes, player_size, seed_size = head[6:]
     cards = itemgetter(*card_bytes)(PACK)
-    tail = body[_HEAD.size + player_size :]
+    tail = body[_FIELDS.size + player_size :]
     return Game(
         id=game_id,
         mode=_MODES[mode],
@@ -91,20 +91,20 @@ def unpack(game_id: str, record: bytes) -> Game:
 
 def summarise(game_id: str, record: bytes) -> Summary:
     """As `unpack`, without the cost of laying out the cards."""
-    head = _HEAD.unpack_from(_unseal(record))
+    head = _FIELDS.unpack_from(_checked_body(record))
     _, move_count, _, _, updated_ms, _, mode, length, _, _, day, _, _, _ = head
     status = status_at(move_count, length)
     date = date_of(day) if _MODES[mode] == "daily" else None
     return Summary(game_id, _MODES[mode], status, move_count, updated_ms / 1000, date)
 
 
-def _unseal(record: bytes) -> bytes:
-    body = record[_SEAL_SIZE:]
-    if record[:_SEAL_SIZE] != _seal(body):
+def _checked_body(record: bytes) -> bytes:
+    body = record[_HEADER_SIZE:]
+    if record[:_HEADER_SIZE] != _header(body):
         raise UnreadableError
     return body
 
 
-def _seal(body: bytes) -> bytes:
+def _header(body: bytes) -> bytes:
     # SHA-1 because it is the one hash that Redis gives to Lua.
     return _FORMAT + sha1(body, usedforsecurity=False).digest()[:4]

@@ -1,10 +1,10 @@
-"""What the service says of test mode even while it is off: its names, and their refusal."""
+"""The part of test mode that is always loaded: its headers, and the refusal of them when off."""
 
 from typing import NoReturn
 
 from flask import Flask
 
-from ..api.guards.guard import Terms
+from ..api.guards.guard import RouteDocs
 from ..api.http.context import request
 from ..api.http.headers import Header
 from ..api.http.problems import KINDS, RESEND, Kind, ProblemError
@@ -43,12 +43,12 @@ KINDS["test_mode_off"] = Kind(403, "Test mode is off", _OFF)
 KINDS["reply_lost"] = Kind(504, "Reply lost", _LOST)
 
 
-def terms(route: str, operation: str) -> Terms:
+def route_docs(route: str, operation: str) -> RouteDocs:
     if not route.startswith("/v1"):
-        return Terms(problems=["test_mode_off"])
+        return RouteDocs(problems=["test_mode_off"])
     rigging = [SEED, ENDS_ON_MOVE] if operation == "createGame" else []
     lost = ["reply_lost"] if operation in CHANGES else []
-    return Terms([*rigging, NOW, FAULT], problems=["test_mode_off", "rate_limited", *lost])
+    return RouteDocs([*rigging, NOW, FAULT], problems=["test_mode_off", "rate_limited", *lost])
 
 
 def turn_off(service: Flask) -> None:

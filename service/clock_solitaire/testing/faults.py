@@ -1,4 +1,8 @@
-"""What each fault does to a request, and to its socket."""
+"""What each fault does to a request, and to its socket.
+
+This relies on two undocumented parts of gunicorn: `gunicorn.socket` in the environ, and that
+gunicorn quietly closes a connection whose body raises ConnectionResetError.
+"""
 
 import errno
 import select
@@ -15,6 +19,7 @@ from ..api.http.context import current_service, request
 from ..api.http.problems import ProblemError
 from ..games import Caller
 from ..store.errors import RefusedError
+from ..store.games import Movement
 from .contract import CHANGES
 
 SPOIL_A_REPLY = ("lost-reply", "drop-reply", "cut-reply")
@@ -27,10 +32,10 @@ _NO_ANSWER = 499  # only for the log, where nginx has made it mean that
 
 
 def answer(due: list[str], operation: str) -> tuple[Response, int | None]:
-    """Answer the request, struck by the first of these faults that can act, whose place is given.
+    """Apply the first due fault that can act. Returns the response, and that fault's index.
 
-    Only applying a deal or a move shows whether it changes a game. If it does not, it has done no
-    harm, and the next fault can take its turn as if nothing had happened.
+    Only running a deal or a move shows whether it changes a game. A request that changed nothing
+    has no reply worth losing, so the next due fault is tried.
     """
     usual = None
     for place, fault in enumerate(due):
@@ -45,7 +50,7 @@ def answer(due: list[str], operation: str) -> tuple[Response, int | None]:
         elif kind_of(fault) == "slow":
             return usual or _apply(), place
         elif fault in ("expired", "overtaken"):
-            if _meddle(fault):
+            if _interfere(fault):
                 return _apply(), place
         else:
             request.outcome = None
@@ -95,16 +100,14 @@ def _apply() -> Response:
         return problem_for(error).response()
 
 
-def _meddle(fault: str) -> bool:
-    """Delete the game that the request names, or turn its next card. False if that cannot be."""
+def _interfere(fault: str) -> bool:
+    """Delete the game that the request names, or turn its next card. Returns whether it could."""
     with suppress(RefusedError):
         game_id = (request.view_args or {}).get("game_id", "")
         if fault == "expired":
             current_service.games.delete(game_id)
         else:
-            current_service.games.move(
-                Caller(current_service.clock()), game_id, step=1, version=None
-            )
+            current_service.games.move(Caller(current_service.clock()), game_id, Movement(step=1))
         return True
     return False
 

@@ -8,7 +8,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Response, g
 
-from ..api.guards.guard import Terms
+from ..api.guards.guard import RouteDocs
 from ..api.http.context import Service, current_service, request
 from ..api.http.middleware import mount
 from ..api.http.problems import ProblemError
@@ -18,11 +18,12 @@ from ..games import Rigging
 from ..store.apps import App
 from ..store.errors import RefusedError
 from ..store.names import is_id
-from . import exam, faults, journal, routes
+from . import faults, journal, routes
 from .contract import SCENARIOS
+from .exam.rules import GAME_LENGTH
 from .inputs import read_headers
 from .players import give_past
-from .scenarios import Aftermath, Scenarios, Visit
+from .scenarios import Arrival, RuleUpdate, Scenarios
 
 _BASE_URL = re.compile(f"{SCENARIOS}/([0-9A-Za-z]+)/app(?=/|$)")
 _SCENARIO_ID = "clock.scenario_id"  # in the environ
@@ -36,17 +37,17 @@ def install(service: Service) -> None:
     service.rigging = lambda: g.rigging
     service.rate_limit = 0
     service.find_app = partial(_find_app, find_real_app)
-    service.before_request(_take_charge)
+    service.before_request(_apply_test_mode)
     service.wsgi_app = partial(_mount_scenario, service.wsgi_app)  # type: ignore[method-assign]
     about = document.About("Clock Solitaire scenarios", routes.INTRODUCTION, "/test/openapi.json")
-    document.install(service, [routes.blueprint], _terms, about, config_prefix="TESTING")
+    document.install(service, [routes.blueprint], _route_docs, about, config_prefix="TESTING")
 
 
-def _terms(route: str, _: str) -> Terms:
+def _route_docs(route: str, _: str) -> RouteDocs:
     problems = ["test_mode_off", "store_unavailable"]
     if "<scenario_id>" in route:
         problems.append("not_found")
-    return Terms(problems=problems)
+    return RouteDocs(problems=problems)
 
 
 def _find_app(find_real_app: Callable[[str], App | None], app_key: str) -> App | None:
@@ -68,20 +69,20 @@ def _mount_scenario(
     return inner(environ, start_response)
 
 
-def _take_charge() -> Response | None:
+def _apply_test_mode() -> Response | None:
     """Faults strike only under /v1, since a browser test's page must still load."""
-    asked = read_headers()  # which beat the scenario
+    asked = read_headers()  # a header overrides the scenario
     store = Scenarios(current_service.database)
     operation = operation_id(request.endpoint or "")
-    visit = _arrive(store, operation)
-    fields = visit.fields if visit else {}
+    arrival = _arrive(store, operation)
+    fields = arrival.fields if arrival else {}
     # One moment for the whole request, so that its journal and its answer agree on the date.
     g.now = asked.now or current_service.clock() + (fields.get("seconds_ahead") or 0)
     is_exam = "exam" in fields.get("faults", {})
-    length = exam.GAME_LENGTH if is_exam else fields.get("ends_on_move")
+    length = GAME_LENGTH if is_exam else fields.get("ends_on_move")
     g.rigging = Rigging(asked.seed or fields.get("seed"), asked.ends_on_move or length)
-    if visit:
-        return _answer_and_record(store, visit, operation, asked.fault)
+    if arrival:
+        return _answer_and_record(store, arrival, operation, asked.fault)
     if asked.fault and request.path.startswith("/v1"):
         response, _ = faults.answer([asked.fault], operation)
         faults.client_waits(asked.fault)
@@ -89,7 +90,7 @@ def _take_charge() -> Response | None:
     return None
 
 
-def _arrive(store: Scenarios, operation: str) -> Visit | None:
+def _arrive(store: Scenarios, operation: str) -> Arrival | None:
     scenario_id = request.environ.get(_SCENARIO_ID)
     counted = request.path.startswith("/v1")
     if not scenario_id:
@@ -109,41 +110,41 @@ def _game_named() -> str:
 
 
 def _answer_and_record(
-    store: Scenarios, visit: Visit, operation: str, asked: str | None
+    store: Scenarios, arrival: Arrival, operation: str, asked: str | None
 ) -> Response:
-    entry = journal.sent(visit.number, operation, visit.arrived)
-    response, fault, aftermath = _strike(visit, operation, forced=asked or visit.outage)
-    past = visit.fields.get("player")
+    entry = journal.sent(arrival.number, operation, arrival.arrived)
+    response, fault, rule_update = _strike(arrival, operation, forced=asked or arrival.outage)
+    past = arrival.fields.get("player")
     if past and operation == "createPlayer" and response.status_code == 201:
         give_past(current_service.database, response.get_json()["token"], past, g.now)
 
     entry |= journal.handled(response, fault)
-    if visit.fields.get("tz"):
-        entry |= journal.dates(response, operation, device_tz=visit.fields["tz"])
+    if arrival.fields.get("tz"):
+        entry |= journal.dates(response, operation, device_tz=arrival.fields["tz"])
     if faults.kind_of(fault) == "slow":
-        store.record(visit, entry, aftermath)  # so that nothing waits on the wait
-        aftermath = Aftermath()
+        store.record(arrival, entry, rule_update)  # other requests must not wait for this one
+        rule_update = RuleUpdate()
     if faults.client_waits(fault):
         entry |= journal.received(response, fault)
     else:
         entry["reply_lost"] = True
     entry["ended_at"] = time.time()
-    store.record(visit, entry, aftermath)
+    store.record(arrival, entry, rule_update)
     return response
 
 
 def _strike(
-    visit: Visit, operation: str, forced: str | None
-) -> tuple[Response, str | None, Aftermath]:
+    arrival: Arrival, operation: str, forced: str | None
+) -> tuple[Response, str | None, RuleUpdate]:
     """A fault that is forced takes the place of the rules."""
-    rules = visit.fields["faults"]["rules"]
-    due = [forced] if forced else [rules[place]["fault"] for place in visit.due]
+    rules = arrival.fields["faults"]["rules"]
+    due = [forced] if forced else [rules[place]["fault"] for place in arrival.due]
     response, struck = faults.answer(due, operation)
     fault = None if struck is None else due[struck]
-    unused = [place for turn, place in enumerate(visit.due) if forced or turn != struck]
+    unused = [place for turn, place in enumerate(arrival.due) if forced or turn != struck]
     outage = None
     if fault and faults.kind_of(fault) == "outage" and not forced:
         outage = {"fault": fault, "ends_at": time.time() + faults.seconds_of(fault)}
     outcome = request.outcome
     has_ended = outcome and outcome.game.position.status != "playing"
-    return response, fault, Aftermath(unused, outage, _game_named() if has_ended else None)
+    return response, fault, RuleUpdate(unused, outage, _game_named() if has_ended else None)

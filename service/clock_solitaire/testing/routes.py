@@ -11,11 +11,11 @@ from ..api.http.context import current_service, request
 from ..api.http.parser import Blueprint
 from ..api.http.replies import Json, Reply, always, no_content, respond
 from ..store.names import hashed_id, make_id
-from . import exam
 from .contract import SCENARIOS
+from .exam import rules as exam
+from .exam.report import FindingSchema, ReportSchema, findings, report
 from .inputs import ScenarioRequest
 from .journal import SentRequestSchema
-from .report import FindingSchema, ReportSchema, findings, report
 from .scenarios import MOST_REQUESTS, Scenarios
 
 INTRODUCTION = """\
@@ -114,7 +114,7 @@ def get_report(scenario_id: str) -> Response:
 def get_timeline(scenario_id: str) -> Response:
     """Show the report and the requests to a person"""
     journal = _store().journal(scenario_id)
-    page = Path(__file__).with_name("timeline.html")
+    page = Path(__file__).parent / "exam/timeline.html"
     shown = {
         "requests": journal,
         "report": report(journal, _rules(scenario_id)),
@@ -157,6 +157,6 @@ def _to_store(fields: Json) -> Json:
 
 
 def _new_faults(rules: list[Json]) -> Json:
-    """The edition tells them from the rules that they replace."""
+    """The random `edition` lets a request in flight see that its rules have been replaced."""
     edition = current_service.entropy(8).hex()
     return {"edition": edition, "rules": [_NEW_RULE | rule for rule in rules]}

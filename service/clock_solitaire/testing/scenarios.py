@@ -22,13 +22,13 @@ _JOURNAL = "j:{%s}%s"  # requests in JSON, sorted by their numbers
 _DEFAULTS = "default-scenarios"  # ids, latest first
 
 
-class Visit(NamedTuple):
+class Arrival(NamedTuple):
     """One request under a scenario."""
 
     scenario_id: str
     number: int
     fields: Json
-    due: list[int]  # the places of the rules that it may strike with
+    due: list[int]  # the indexes of the rules that may strike this request
     arrived: float  # by the real clock
 
     @property
@@ -38,11 +38,11 @@ class Visit(NamedTuple):
         return outage["fault"] if outage and self.arrived < outage["ends_at"] else None
 
 
-class Aftermath(NamedTuple):
+class RuleUpdate(NamedTuple):
     """What a request means for its scenario's rules."""
 
-    unused: Sequence[int] = ()  # the places of those that it took, and did not strike with
-    outage: Json | None = None  # one that it has begun
+    unused: Sequence[int] = ()  # the indexes of rules that were due, and did not strike
+    outage: Json | None = None  # an outage that this request began
     game_ended: str | None = None
 
 
@@ -67,31 +67,31 @@ class Scenarios:
     def delete(self, scenario_id: str) -> None:
         _found(self._database.change("DEL", _keys(scenario_id)))
 
-    def arrive(self, scenario_id: str, operation: str, game_id: str) -> Visit:
+    def arrive(self, scenario_id: str, operation: str, game_id: str) -> Arrival:
         now = time.time()
         scenario, _ = _keys(scenario_id)
         number, due, stored = _found(self._run("arrive", [scenario], operation, game_id, str(now)))
         pairs = zip(stored[::2], stored[1::2], strict=True)
         fields = {name.decode(): orjson.loads(value) for name, value in pairs}
-        return Visit(scenario_id, number, fields, due, arrived=now)
+        return Arrival(scenario_id, number, fields, due, arrived=now)
 
-    def arrive_at_default(self, operation: str, game_id: str) -> Visit | None:
+    def arrive_at_default(self, operation: str, game_id: str) -> Arrival | None:
         """Under the latest default scenario that is left, if there is one."""
         for scenario_id in map(bytes.decode, self._database.fetch("LRANGE", [_DEFAULTS], 0, -1)):
             try:
-                visit = self.arrive(scenario_id, operation, game_id)
+                arrival = self.arrive(scenario_id, operation, game_id)
             except RefusedError:
                 self._end_default(scenario_id)
             else:
                 self._database.change("EXPIRE", [_DEFAULTS], _SECONDS)
-                return visit
+                return arrival
         return None
 
-    def record(self, visit: Visit, entry: Json, aftermath: Aftermath) -> None:
-        edition = visit.fields["faults"]["edition"]
-        args: list[Argument] = [visit.number, orjson.dumps(entry), edition]
-        args.append(orjson.dumps(aftermath._asdict()))
-        self._run("record", _keys(visit.scenario_id), _SECONDS, MOST_REQUESTS, *args)
+    def record(self, arrival: Arrival, entry: Json, rule_update: RuleUpdate) -> None:
+        edition = arrival.fields["faults"]["edition"]
+        args: list[Argument] = [arrival.number, orjson.dumps(entry), edition]
+        args.append(orjson.dumps(rule_update._asdict()))
+        self._run("record", _keys(arrival.scenario_id), _SECONDS, MOST_REQUESTS, *args)
 
     def faults(self, scenario_id: str) -> Json:
         scenario, _ = _keys(scenario_id)

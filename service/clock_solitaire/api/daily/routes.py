@@ -11,7 +11,14 @@ from ...games import Caller
 from ...store.games import Outcome
 from ..games.inputs import MovesQuery
 from ..games.replies import GameSchema, report, show_game
-from ..guards.callers import as_dealer, as_player, id_of_user, is_new_user, needs_app, takes_player
+from ..guards.callers import (
+    as_player,
+    deal_for_caller,
+    id_of_user,
+    is_new_user,
+    needs_app,
+    takes_player,
+)
 from ..guards.preconditions import takes_creation_key
 from ..guards.rate_limit import rate_limited
 from ..http import fields
@@ -104,10 +111,10 @@ def create_daily_game(
     def deal(caller: Caller) -> Outcome:
         return current_service.games.create_daily(caller, date or today(caller.now, tz), resume)
 
-    # Dealing would first make them a player, and a refusal must store nothing.
+    # Dealing would first create the new user's player, and a refusal must store nothing.
     if date and not is_open(date, current_service.clock()) and is_new_user():
         raise ProblemError("daily_not_open")
-    return report(as_dealer(deal), upcoming)
+    return report(deal_for_caller(deal), upcoming)
 
 
 _RESULTS = {

@@ -1,11 +1,13 @@
 """Routes for dealing and playing a game."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from flask import Response
 
 from ...games import Caller
-from ..guards.callers import as_dealer, takes_player
+from ...store.games import Movement
+from ..guards.callers import deal_for_caller, takes_player
 from ..guards.preconditions import takes_creation_key, takes_move_key, takes_version
 from ..guards.rate_limit import rate_limited
 from ..http.context import current_service, request
@@ -36,7 +38,7 @@ def create_game(upcoming: bool = False, **deal: Any) -> Response:
     """
     games = current_service.games
     rigging = current_service.rigging()
-    outcome = as_dealer(lambda caller: games.create(caller, rigging, **deal))
+    outcome = deal_for_caller(lambda caller: games.create(caller, rigging, **deal))
     return report(outcome, upcoming)
 
 
@@ -73,13 +75,19 @@ def delete_game(game_id: str) -> Response:
 @takes_move_key
 @takes_version
 @blueprint.response(200, GameSchema, description="The game.", example=show_game(examples.game(1)))
-def turn_card(game_id: str, count: int = 1, **seen: Any) -> Response:
+def turn_card(
+    game_id: str,
+    count: int = 1,
+    guess: int = 0,
+    guess_each: Sequence[int] = (),
+    took_ms: int | None = None,
+) -> Response:
     """Turn a card
 
     Lays the top face-down card of `next_pile` face up at the pile of its rank, which becomes
     `next_pile`. The fourth king ends the game.
     """
-    return report(current_service.games.move(_mover(), game_id, count, request.version, **seen))
+    return _move(game_id, Movement(count, request.version, guess_each or [guess], took_ms))
 
 
 @blueprint.post("/<game_id>/undo")
@@ -88,12 +96,12 @@ def turn_card(game_id: str, count: int = 1, **seen: Any) -> Response:
 @takes_move_key
 @takes_version
 @blueprint.response(200, GameSchema, description="The game.", example=show_game(examples.UNDONE))
-def undo_move(game_id: str, count: int = 1, **seen: Any) -> Response:
+def undo_move(game_id: str, count: int = 1, took_ms: int | None = None) -> Response:
     """Undo a move
 
     Puts the last card back face down, and reopens a finished game. The same card comes up again.
     """
-    return report(current_service.games.move(_mover(), game_id, -count, request.version, **seen))
+    return _move(game_id, Movement(-count, request.version, took_ms=took_ms))
 
 
 @blueprint.get("/<game_id>/hint")
@@ -131,5 +139,6 @@ def get_odds(game_id: str) -> Response:
     return respond(show_odds(current_service.games.odds(game_id)))
 
 
-def _mover() -> Caller:
-    return Caller(current_service.clock(), request.attempt)
+def _move(game_id: str, movement: Movement) -> Response:
+    caller = Caller(current_service.clock(), request.attempt)
+    return report(current_service.games.move(caller, game_id, movement))

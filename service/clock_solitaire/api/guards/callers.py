@@ -17,7 +17,7 @@ from ..http.context import current_service, request
 from ..http.headers import APP_KEY, APP_USER, METRICS_TOKEN
 from ..http.problems import ProblemError
 from . import credentials
-from .guard import Terms, guard
+from .guard import RouteDocs, guard
 
 T = TypeVar("T")
 
@@ -40,10 +40,10 @@ _UNKNOWN_KEY = (
 _KEY_REQUIRED = "This service deals only through its own apps. Ask its operator for a Clock-Key."
 
 
-def _security(*ways: str) -> Terms:
+def _security(*ways: str) -> RouteDocs:
     """Each way names the schemes that are sent together."""
     security = [{scheme: list[str]() for scheme in way.split()} for way in ways]
-    return Terms(problems=["unauthorized"], security=security)
+    return RouteDocs(problems=["unauthorized"], security=security)
 
 
 @guard(_security("", "playerToken", "appKey", "appKey appUser", "appKey playerToken"))
@@ -95,7 +95,7 @@ def calling_app() -> App | None:
 
 
 def id_of_user(user: str | int) -> str:
-    """What is stored in place of the calling app's own id for a user."""
+    """The hashed id under which one of the calling app's users is stored."""
     assert request.app
     return hashed_id(f"{request.app.name} {user}")
 
@@ -104,17 +104,17 @@ def is_new_user() -> bool:
     return bool(request.user_id) and current_service.players.of_user(request.user_id) is None
 
 
-def as_dealer(deal: Callable[[Caller], T]) -> T:
+def deal_for_caller(deal: Callable[[Caller], T]) -> T:
     """Deal for the caller. An app's user becomes a player with their first game."""
     now = current_service.clock()
     attempt = request.attempt
     app = request.app
     if request.user_id:
-        return _as_enrolled(lambda player_id: deal(Caller(now, attempt, player_id)))
+        return _as_users_player(lambda player_id: deal(Caller(now, attempt, player_id)))
     if request.player_id:
         return deal(Caller(now, attempt, request.player_id))
     if app and attempt:
-        # Each app's keys are a set of their own, since no key that is sent can have a space.
+        # Prefix the key with the app's name, so that two apps' keys never collide.
         attempt = attempt._replace(key=f"{app.name} {attempt.key}")
     elif attempt:
         attempt = attempt._replace(address=claimed_address())
@@ -132,7 +132,7 @@ def as_player(act: Callable[[str], T], otherwise: T) -> T:
     try:
         player_id = current_service.players.of_user(request.user_id)
         return act(player_id) if player_id else otherwise
-    except RefusedError:  # they were deleted between the two steps
+    except RefusedError:  # the user was deleted between the two steps
         return otherwise
 
 
@@ -143,8 +143,8 @@ def _identify() -> None:
         request.player_id = hashed_id(token)
 
 
-def _as_enrolled(act: Callable[[str], T]) -> T:
-    # Their player may have been deleted since it was remembered, and again since it was enrolled.
+def _as_users_player(act: Callable[[str], T]) -> T:
+    # The cached player may have been deleted, and so may the player that replaces it.
     for _ in range(2):
         try:
             return act(_enrol(request.user_id))
@@ -155,7 +155,7 @@ def _as_enrolled(act: Callable[[str], T]) -> T:
     return act(_enrol(request.user_id))
 
 
-@lru_cache(maxsize=10_000)  # a round trip less, which gains 8% on a returning user's new game
+@lru_cache(maxsize=10_000)  # saves a round trip on a returning user's new game
 def _enrol(user_id: str) -> str:
     new_player_id = make_id(current_service.entropy(32), beside=user_id)
     return current_service.players.enrol(user_id, new_player_id)

@@ -13,13 +13,13 @@ _PROXY_LOGIN = re.compile("(basic|digest|negotiate|ntlm) ", re.ASCII | re.IGNORE
 
 
 def authorization() -> str | None:
-    """That header, unless it is not meant for the service."""
+    """The Authorization header, unless it holds a proxy's login."""
     header: str | None = request.environ.get("HTTP_AUTHORIZATION")
     return None if header is None or _PROXY_LOGIN.match(header) else header
 
 
 def token() -> str | None:
-    """Raises ProblemError, since a mistake must never be taken for no token."""
+    """The bearer token. A malformed one raises ProblemError, and never counts as no token."""
     header = authorization()
     if header is None:
         return None

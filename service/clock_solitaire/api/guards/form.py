@@ -1,18 +1,18 @@
-"""What follows from taking a query string or a body, and the guard of a route that takes none."""
+"""The problems that a query string or a body can cause, and the guard for an empty body."""
 
 from marshmallow import Schema
 
 from ..http.parser import Blueprint
 from ..http.request import BODY_PROBLEMS
-from .guard import Terms, guard
+from .guard import RouteDocs, guard
 
-QUERY_TERMS = Terms(problems=["invalid_request"])
-BODY_TERMS = Terms(problems=[*QUERY_TERMS.problems, *BODY_PROBLEMS])
+QUERY_DOCS = RouteDocs(problems=["invalid_request"])
+BODY_DOCS = RouteDocs(problems=[*QUERY_DOCS.problems, *BODY_PROBLEMS])
 
 _NO_FIELDS = Schema()
 
 
-@guard(BODY_TERMS)
+@guard(BODY_DOCS)
 def takes_no_fields() -> None:
-    """For a POST with nothing to say, so that a field is refused and not dropped."""
+    """Refuse any field in the body, so that none is ignored in silence."""
     Blueprint.ARGUMENTS_PARSER.parse(_NO_FIELDS, location="json")

@@ -14,8 +14,8 @@ Guard = Callable[[View], View]
 Check = Callable[[], None]
 
 
-class Terms(NamedTuple):
-    """What something adds to a route's entry in the OpenAPI document."""
+class RouteDocs(NamedTuple):
+    """What a guard or a convention adds to a route's entry in the OpenAPI document."""
 
     reads: Sequence[Header] = ()
     writes: Sequence[Header] = ()  # on a success
@@ -23,13 +23,13 @@ class Terms(NamedTuple):
     security: Sequence[dict[str, list[str]]] = ()
 
 
-def guard(terms: Terms) -> Callable[[Check], Guard]:
+def guard(route_docs: RouteDocs) -> Callable[[Check], Guard]:
     """Make a guard from a check, which raises ProblemError or notes on the request what it read."""
 
     def decorate(check: Check, view: View) -> View:
-        documented = Blueprint.doc(terms={check.__name__: terms})(view)
+        documented = Blueprint.doc(route_docs={check.__name__: route_docs})(view)
 
-        @wraps(documented)  # which copies its description
+        @wraps(documented)  # copies the view's OpenAPI documentation
         def guarded(**arguments: Any) -> Response:
             check()
             return view(**arguments)

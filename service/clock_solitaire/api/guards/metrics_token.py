@@ -5,13 +5,13 @@ from hmac import compare_digest
 from ..http.context import current_service
 from ..http.problems import ProblemError
 from . import credentials
-from .guard import Terms, guard
+from .guard import RouteDocs, guard
 
 _OFF = "Metrics are off. To turn them on, set --metrics-token (CLOCK_METRICS_TOKEN)."
 _WRONG_TOKEN = "Send Authorization: Bearer <token>, with the value of --metrics-token."
 
 
-@guard(Terms(problems=["not_found", "unauthorized"], security=[{"metricsToken": []}]))
+@guard(RouteDocs(problems=["not_found", "unauthorized"], security=[{"metricsToken": []}]))
 def needs_metrics_token() -> None:
     expected = current_service.metrics_token
     if expected is None:

@@ -8,7 +8,7 @@ from ...store.games import Attempt
 from ..http.context import request
 from ..http.headers import APP_KEY, REPLAYED, Header
 from ..http.problems import ProblemError
-from .guard import Terms, guard
+from .guard import RouteDocs, guard
 
 _SHORTEST_CREATION_KEY = 16  # anonymous callers may share an address
 # Compressing proxies turn a strong ETag into the weak form, or add a suffix such as -gzip.
@@ -38,18 +38,18 @@ IF_MATCH = Header(
 )
 
 
-@guard(Terms(reads=[CREATION_KEY], writes=[REPLAYED], problems=["idempotency_key_reused"]))
+@guard(RouteDocs(reads=[CREATION_KEY], writes=[REPLAYED], problems=["idempotency_key_reused"]))
 def takes_creation_key() -> None:
     from_app = APP_KEY.environ_key in request.environ
     request.attempt = _attempt(shortest_key=1 if from_app else _SHORTEST_CREATION_KEY)
 
 
-@guard(Terms(reads=[MOVE_KEY], writes=[REPLAYED], problems=["idempotency_key_reused"]))
+@guard(RouteDocs(reads=[MOVE_KEY], writes=[REPLAYED], problems=["idempotency_key_reused"]))
 def takes_move_key() -> None:
     request.attempt = _attempt(shortest_key=1)
 
 
-@guard(Terms(reads=[IF_MATCH], problems=["version_mismatch"]))
+@guard(RouteDocs(reads=[IF_MATCH], problems=["version_mismatch"]))
 def takes_version() -> None:
     header = request.environ.get(IF_MATCH.environ_key, "*")
     if header != "*":

@@ -11,7 +11,7 @@ from ..http.context import current_service, request
 from ..http.headers import RATE_LEFT, RATE_POLICY, RETRY_AFTER
 from ..http.problems import ProblemError
 from .callers import calling_app
-from .guard import Terms, guard
+from .guard import RouteDocs, guard
 
 _OVER_QUOTA = "This app has used its quota of new games and players. Wait for Retry-After seconds."
 _SHARED_LIMIT = (
@@ -20,7 +20,7 @@ _SHARED_LIMIT = (
 )
 
 
-@guard(Terms(writes=[RATE_LEFT, RATE_POLICY], problems=["rate_limited"]))
+@guard(RouteDocs(writes=[RATE_LEFT, RATE_POLICY], problems=["rate_limited"]))
 def rate_limited() -> None:
     """An app is held to its quota, and anyone else to the limit for their address."""
     app = calling_app()

@@ -10,7 +10,7 @@ from apispec import APISpec
 from flask import Flask
 
 from ...config import Settings
-from ...greenlets import keep_in_step
+from ...greenlets import yield_to_ready_requests
 from ...logs import log
 from ...metrics import LOG_LINES_DROPPED, count_request
 from .cors import Cors, Headers
@@ -18,7 +18,7 @@ from .headers import CACHE_CONTROL, REQUEST_ID
 
 
 def install(service: Flask, spec: APISpec, settings: Settings) -> None:
-    """Wraps Flask itself, and so unlike its hooks sees every answer and costs little."""
+    """Wrap the WSGI app. Unlike Flask's hooks, a wrapper sees every response and costs little."""
     inner = service.wsgi_app
     methods = {method for rule in service.url_map.iter_rules() for method in rule.methods or ()}
     cors = Cors(spec, methods, settings.cors_origins, trusts_any=settings.test_mode)
@@ -33,7 +33,7 @@ def install(service: Flask, spec: APISpec, settings: Settings) -> None:
         method = environ["REQUEST_METHOD"] if environ["REQUEST_METHOD"] in methods else "OTHER"
 
         def start(status: str, headers: Headers, *error: Any) -> Callable[[bytes], object]:
-            keep_in_step()
+            yield_to_ready_requests()
             request_id = os.urandom(8).hex()
             headers.append((REQUEST_ID.name, request_id))
             if environ["PATH_INFO"].startswith("/v1") or status >= "400":
@@ -67,7 +67,7 @@ def _take_scheme_from_proxy(environ: WSGIEnvironment) -> None:
 
 
 def _with_one_slash_first(path: str) -> str:
-    """The router reads //v1 as /v1, so all that looks at a path before it must do the same."""
+    """The router reads //v1 as /v1, so code that runs before the router must do the same."""
     return "/" + path.lstrip("/")
 
 

@@ -117,7 +117,7 @@ def invalid_request(errors: list[tuple[str, str]]) -> ProblemError:
 
 
 def _cut(text: str, most_bytes: int) -> str:
-    """So that it takes no more room than that in JSON, where a character may take six bytes."""
+    """Shorten the text to fit `most_bytes` of JSON, in which a character may take six bytes."""
     if len(orjson.dumps(text)) <= most_bytes:
         return text
     text = text[:most_bytes]

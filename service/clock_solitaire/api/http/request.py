@@ -32,19 +32,19 @@ def takes_large_body(view: View) -> View:
 
 
 class Request(flask.Request):
-    # What its guards have read.
+    # What the guards have read from this request.
     attempt: Attempt | None = None
     version: int | None = None
     app: App | None = None
     player_id = ""
     user_id = ""
-    # What became of it.
+    # What became of this request.
     outcome: Outcome | None = None
     reply_headers: Sequence[tuple[str, str]] = ()
     cause: str | None = None  # of a failure, for the log
     _body: bytes | ProblemError | None = None
 
-    @cached_property  # not functools's, whose lock would queue everyone behind a stalled body
+    @cached_property  # functools's has a lock, so one stalled body would block every request
     def fields(self) -> dict[str, Any]:
         """The JSON object in the body. No body is an empty one. Raises ProblemError."""
         body = self.body.removeprefix(codecs.BOM_UTF8)
@@ -68,7 +68,7 @@ class Request(flask.Request):
 
     @property
     def body(self) -> bytes:
-        """It can be read only once, so a failure to read it is kept too. Raises ProblemError."""
+        """The stream can be read only once, so a failure is cached too. Raises ProblemError."""
         if self._body is None:
             try:
                 self._body = self._read_body()

@@ -1,6 +1,9 @@
 """What follows from a route's declaration: its operationId, headers, security and problems.
 
-This adds to what a route says of itself, and never replaces it.
+These conventions add to a route's own documentation, and never replace it.
+
+This relies on undocumented parts of apispec: the dicts `parameters`, `headers`, `responses`,
+`schemas` and `security_schemes` of a spec's `components`. document.py and http/cors.py do too.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,8 +16,8 @@ from ...store.errors import RefusedError
 from ..errors import ProblemSchema, problem_for
 from ..games.replies import GameSchema
 from ..guards.callers import SCHEMES
-from ..guards.form import BODY_TERMS, QUERY_TERMS
-from ..guards.guard import Terms
+from ..guards.form import BODY_DOCS, QUERY_DOCS
+from ..guards.guard import RouteDocs
 from ..guards.preconditions import CREATION_KEY
 from ..http.headers import CACHE_CONTROL, ETAG, LOCATION, REQUEST_ID, Header
 from ..http.parser import has_required_field
@@ -22,10 +25,10 @@ from ..http.problems import KINDS, MEDIA_TYPE, ProblemError, invalid_request
 from ..http.replies import Json
 from . import examples
 
-MoreTerms = Callable[[str, str], Terms]  # from a route's path and its operationId
+MoreDocs = Callable[[str, str], RouteDocs]  # from a route's path and its operationId
 
-_ANY_ROUTE = Terms(writes=[REQUEST_ID], problems=["invalid_header", "internal_error"])
-_UNDER_V1 = Terms(writes=[CACHE_CONTROL], problems=["store_unavailable"])
+_ANY_ROUTE = RouteDocs(writes=[REQUEST_ID], problems=["invalid_header", "internal_error"])
+_UNDER_V1 = RouteDocs(writes=[CACHE_CONTROL], problems=["store_unavailable"])
 _GAME_ID = {"description": "The game's `id`.", "example": examples.GAME_ID}
 _ON_A_GAME = "getGame turnCard undoMove getHint listMoves getOdds getShare deleteGame"
 _GAME_LINKS = {
@@ -50,14 +53,14 @@ def _name_or_place(parameter: str | Json) -> str:
 
 
 class Conventions(BasePlugin):
-    def __init__(self, more_terms: MoreTerms) -> None:
-        self._more_terms = more_terms
+    def __init__(self, more_docs: MoreDocs) -> None:
+        self._more_docs = more_docs
 
     def init_spec(self, spec: APISpec) -> None:
         self._components = spec.components
 
     def schema_helper(self, name: str, definition: Json, **kwargs: Any) -> None:
-        # Open is the default. Said aloud, it makes Kotlin's generator derive models from HashMap.
+        # True is the default. Stating it makes Kotlin's generator derive models from HashMap.
         if definition.get("additionalProperties") is True:
             del definition["additionalProperties"]
 
@@ -69,32 +72,33 @@ class Conventions(BasePlugin):
                 parameter.update(_GAME_ID | parameter)
         for operation in operations.values():
             operation.setdefault("operationId", operation_id(kwargs["rule"].endpoint))
-            self._complete(operation, list(self._terms_of(operation, kwargs["rule"].rule)))
+            self._complete(operation, list(self._docs_of(operation, kwargs["rule"].rule)))
 
-    def _terms_of(self, operation: Json, route: str) -> Iterator[Terms]:
-        yield from reversed(operation.pop("terms", {}).values())  # its guards', from the top down
-        yield Terms(problems=operation.pop("problems", ()))
-        yield self._more_terms(route, operation["operationId"])
+    def _docs_of(self, operation: Json, route: str) -> Iterator[RouteDocs]:
+        of_guards = operation.pop("route_docs", {}).values()
+        yield from reversed(of_guards)  # decorators are applied from the bottom up
+        yield RouteDocs(problems=operation.pop("problems", ()))
+        yield self._more_docs(route, operation["operationId"])
         yield _ANY_ROUTE
         if route.startswith("/v1"):
             yield _UNDER_V1
         if "<game_id>" in route:
-            yield Terms(problems=["game_not_found"])
+            yield RouteDocs(problems=["game_not_found"])
         if "parameters" in operation:
-            yield QUERY_TERMS
+            yield QUERY_DOCS
         if "requestBody" in operation:
             body = operation["requestBody"]
             # The parser takes no body for {}.
             body["required"] = has_required_field(body["content"]["application/json"]["schema"])
-            yield BODY_TERMS
+            yield BODY_DOCS
 
-    def _complete(self, operation: Json, terms: list[Terms]) -> None:
-        reads = [header for each in terms for header in each.reads]
+    def _complete(self, operation: Json, route_docs: list[RouteDocs]) -> None:
+        reads = [header for each in route_docs for header in each.reads]
         operation.setdefault("parameters", []).extend(map(self._parameter, reads))
         # Generated clients pass parameters by position, so a new one must follow the released ones.
         last = operation.pop("put_last", None)
         operation["parameters"].sort(key=lambda parameter: _name_or_place(parameter) == last)
-        operation.setdefault("security", [way for each in terms for way in each.security])
+        operation.setdefault("security", [way for each in route_docs for way in each.security])
         for way in operation["security"]:
             self._components.security_schemes.update({name: SCHEMES[name] for name in way})
 
@@ -102,7 +106,7 @@ class Conventions(BasePlugin):
         if responses.get("422") == HTTPStatus(422).name:  # flask-smorest's, in its own format
             del responses["422"]
         for reply in (reply for status, reply in responses.items() if status.startswith("2")):
-            writes = [header for each in terms for header in each.writes]
+            writes = [header for each in route_docs for header in each.writes]
             schema = reply.get("content", {}).get("application/json", {}).get("schema")
             if isinstance(schema, GameSchema):
                 writes.append(ETAG)
@@ -111,7 +115,7 @@ class Conventions(BasePlugin):
                 reply.setdefault("links", _GAME_LINKS)
             reply["headers"] = self._headers(*writes) | reply.get("headers", {})
 
-        met = {code for each in terms for code in each.problems}
+        met = {code for each in route_docs for code in each.problems}
         for status in sorted({KINDS[code].status for code in met}):
             codes = [code for code in KINDS if code in met and KINDS[code].status == status]
             responses.setdefault(str(status), self._problem(codes))

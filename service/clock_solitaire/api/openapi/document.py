@@ -9,7 +9,7 @@ from flask import Flask, Response, request
 
 from ..http.parser import Blueprint
 from ..http.replies import Json, respond
-from .conventions import Conventions, MoreTerms
+from .conventions import Conventions, MoreDocs
 
 _INTRODUCTION = """\
 52 cards lie face down in 13 piles: twelve hours and the centre. Each move turns the top card of \
@@ -41,7 +41,7 @@ class About(NamedTuple):
 def install(
     service: Flask,
     blueprints: list[Blueprint],
-    more_terms: MoreTerms,
+    more_docs: MoreDocs,
     about: About,
     config_prefix: str = "",
 ) -> APISpec:
@@ -56,7 +56,7 @@ def install(
             "openapi_version": "3.1.0",
             "info": info,
             "servers": _servers("/"),
-            "extra_plugins": [Conventions(more_terms)],
+            "extra_plugins": [Conventions(more_docs)],
         },
     )
     api.spec.components.schemas.clear()  # of flask-smorest's own, for its errors and its pages

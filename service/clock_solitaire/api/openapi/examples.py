@@ -47,5 +47,5 @@ _COUNTS = Counts(
     guesses_made=120,
     guesses_correct=14,
 )
-_PLAYER = Player(_COUNTS, dailies={DATE - datetime.timedelta(days=1): True}, game_ids=[])
+_PLAYER = Player(_COUNTS, dailies={DATE - datetime.timedelta(days=1): True})
 STANDING = Standing(_PLAYER, games={DATE: daily(9)})

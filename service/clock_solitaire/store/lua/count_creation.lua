@@ -1,5 +1,5 @@
 #!lua
--- Count one more in a window that opens with the first. Returns the count and the ms left.
+-- Count a creation. The first creation opens the window. Returns the count and the ms left.
 
 local used = redis.call('INCR', KEYS[1])
 if used == 1 then redis.call('EXPIRE', KEYS[1], ARGV[1]) end

@@ -1,6 +1,6 @@
 #!lua
 -- Store a new game. Returns a refusal, or { effect, game id, record, replayed }.
--- KEYS declares the game, the player and the receipts: those of them that there are.
+-- KEYS declares the game, the player and the receipts: if each applies.
 -- include prelude.lua
 -- include tally.lua
 
@@ -8,15 +8,15 @@ local game_id, record, player_id, receipt_id, old_receipt_id, request, resume = 
 local player = player_id ~= '' and key(PLAYER, player_id)
 local receipt_key = receipt_id ~= '' and key(CREATION, receipt_id)
 
--- A worker may remember a player that its user no longer leads to, as after an eviction.
-local function is_forsaken()
+-- A worker caches each user's player, and the user may have another by now, as after an eviction.
+local function is_stale_user_mapping()
   if not redis.call('HGET', player, 'user') then return false end
   local user = user_key(player)
   return not user or redis.call('GET', user) ~= player_id
 end
 
 if player and not player_exists(player) then return { 'unauthorized' } end
-if player and is_forsaken() then return { 'unauthorized' } end
+if player and is_stale_user_mapping() then return { 'unauthorized' } end
 
 -- Release 1.2 kept an anonymous caller's receipt under a name that leaves out the address.
 if old_receipt_id ~= '' and redis.call('EXISTS', key(CREATION, old_receipt_id)) == 1 then
@@ -46,7 +46,7 @@ local effect = found and 'found' or 'created'
 if found then
   game_id = found_id
   record = found
-  read_game(record) -- a damaged one must leave no receipt
+  read_game(record) -- raises if the game is damaged, before a receipt is written
   write_again(key(GAME, game_id))
 else
   if player then

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Turn or undo: slide the move count between 0 and the game's length. It is allowed while
+-- Turn or undo: change the move count, within 0 and the game's length. This runs even while
 -- Redis is full, so that games in progress go on. Returns a verdict and often the record,
 -- or 'too_many_keys' and the milliseconds until there is room for another receipt.
 -- include prelude.lua
@@ -48,7 +48,7 @@ if receipt then
   if #receipt ~= #request + struct.size(PROGRESS) then unreadable() end
   if receipt:sub(1, #request) ~= request then return { 'idempotency_key_reused' } end
   redis.call('EXPIRE', receipts, receipt_seconds) -- a write, for the reason that write_again gives
-  return { 'again', seal(receipt:sub(#request + 1) .. game.setup .. game.guesses) }
+  return { 'again', with_checksum(receipt:sub(#request + 1) .. game.setup .. game.guesses) }
 end
 
 if expected_version and expected_version ~= game.version then
@@ -86,7 +86,7 @@ else
 end
 local progress = struct.pack(PROGRESS, game.version + 1, move_count,
   math.max(game.furthest, move_count), math.min(game.elapsed + took, MAX_ELAPSED_MS), now, ttl)
-record = seal(progress .. game.setup .. game.guesses)
+record = with_checksum(progress .. game.setup .. game.guesses)
 redis.call('SET', game_key, record, 'EX', ttl)
 
 if receipts then

@@ -3,16 +3,16 @@
 -- include names.lua
 
 local PROGRESS = '>I4BBI4I8I4'
-local SEAL_SIZE = 5
+local HEADER_SIZE = 5
 local RECEIPT_SECONDS = 24 * 60 * 60
 
 local function unreadable()
   error(redis.error_reply('UNREADABLE record'))
 end
 
--- For a key that is named in a record, and so could not be declared. While a Cluster slot
--- is moving it may be on the other node. Asked about alone it would seem to be gone; asked
--- about beside a key that is here, Redis refuses the script and the caller tries again.
+-- Whether a key exists that the caller could not declare, because its name is in a record.
+-- While a Cluster slot is moving, that key may be on the other node, and would seem to be gone.
+-- Asking about it together with a present key makes Redis refuse the script, so the caller retries.
 local function exists(undeclared, present)
   return redis.call('EXISTS', present, undeclared) == 2
 end
@@ -25,16 +25,16 @@ local function write_again(name)
   if not value then redis.call('DEL', name) end
 end
 
-local function seal(body)
+local function with_checksum(body)
   return struct.pack('>BI4', 1, tonumber(redis.sha1hex(body):sub(1, 8), 16)) .. body
 end
 
 local function read_game(record)
-  if record ~= seal(record:sub(SEAL_SIZE + 1)) then unreadable() end
+  if record ~= with_checksum(record:sub(HEADER_SIZE + 1)) then unreadable() end
   local game = {}
   local setup_at, tail_at, player_size, seed_size
   game.version, game.move_count, game.furthest, game.elapsed, game.updated, game.ttl, setup_at =
-    struct.unpack(PROGRESS, record, SEAL_SIZE + 1)
+    struct.unpack(PROGRESS, record, HEADER_SIZE + 1)
   game.length, game.tally, game.day, game.cards, player_size, seed_size, tail_at =
     struct.unpack('>xBBxxxxI2c52BI2', record, setup_at)
   local guesses_at = tail_at + player_size + seed_size

@@ -12,7 +12,7 @@ local function player_exists(player)
   return true
 end
 
--- The name that leads an app's user to this player, if there is one. It lasts as the player does.
+-- The key that maps an app's user to this player, if there is one. It expires with the player.
 local function user_key(player)
   local user_id = redis.call('HGET', player, 'user')
   return user_id and exists(key(USER, user_id), player) and key(USER, user_id)
@@ -29,7 +29,7 @@ local function count_of(player, field)
   return tonumber(redis.call('HGET', player, field) or 0) or unreadable()
 end
 
--- Holds the id of the player's game for that date, and expires with it.
+-- The key that holds the id of a player's daily for the game's date. It expires with the game.
 local function daily_key(game)
   return game.tally >= LATE_DAILY and key(DAILY, game.player_id, game.day)
 end
@@ -44,7 +44,7 @@ local function daily_game(player_id, day)
   end
 end
 
--- The field that marks a day, its text, and the day's place in that.
+-- Returns the field that holds a day's mark, the field's text, and the mark's index in the text.
 local function page_of(player, day)
   local field = 'days:' .. math.floor(day / DAYS_A_PAGE)
   return field, redis.call('HGET', player, field) or ('.'):rep(DAYS_A_PAGE), day % DAYS_A_PAGE + 1

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...logs import log
 
-_PATIENCE_SECONDS = 5
+_WAIT_SECONDS = 5
 # Errors from a server that is busy or has just been demoted. Any other error is a refusal.
 _TEMPORARY_ERROR = re.compile("BUSY|UNBLOCKED|replica instance")
 _NO_REPLICA = "Redis has no replica that confirms changes, so a failover can lose them."
@@ -69,7 +69,7 @@ class ReplicaPolicy:
             self.required = 0
             return True
         self._unconfirmed_since = self._unconfirmed_since or sent_at
-        if time.monotonic() - self._unconfirmed_since < _PATIENCE_SECONDS:
+        if time.monotonic() - self._unconfirmed_since < _WAIT_SECONDS:
             return False
         self._stop_waiting()
         return True

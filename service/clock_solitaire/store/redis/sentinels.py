@@ -2,6 +2,9 @@
 
 redis-py asks one sentinel, and only when it connects. But in a planned failover the old master
 goes on taking writes for ten seconds, and at first only the sentinel in charge knows of it.
+
+This relies on undocumented parts of redis-py: `Sentinel.sentinels` and `sentinel_kwargs`, and a
+`SentinelConnectionPool`'s `sentinel_manager`, `service_name` and `get_master_address`.
 """
 
 import time
@@ -13,7 +16,7 @@ from redis.sentinel import MasterNotFoundError, Sentinel, SentinelConnectionPool
 Address = tuple[str, int]
 
 _TRUSTED_SECONDS = 0.25
-_REST_SECONDS = 10  # for a sentinel that does not answer, since asking it holds requests up
+_REST_SECONDS = 10  # how long to skip a silent sentinel, since asking it delays requests
 _SEARCH_SECONDS = 10
 _PROMOTING = ("select_slave", "send_slaveof_noone", "wait_promotion")
 
@@ -48,7 +51,7 @@ class Sentinels(Sentinel):
         return self._view is not None and self._view.is_promoting
 
     def look(self, name: str) -> _View:
-        """Ask them all. If none answers, the master that they last named is kept."""
+        """Ask every sentinel. If none answers, the master that they last named is kept."""
         views = []
         errors = []
         for sentinel in [*self.sentinels, *self._unlisted.values()]:
@@ -99,7 +102,7 @@ class MasterPool(SentinelConnectionPool, redis.BlockingConnectionPool):
 def _ask(sentinel: redis.Redis, name: str) -> _View:
     questions = sentinel.pipeline(transaction=False)
     questions.execute_command("SENTINEL MASTERS")
-    # Unlike that list, this names the new master as soon as it has been promoted.
+    # Unlike SENTINEL MASTERS, this names the new master as soon as it has been promoted.
     questions.execute_command("SENTINEL GET-MASTER-ADDR-BY-NAME", name)
     groups, master = questions.execute()
     if name not in groups:

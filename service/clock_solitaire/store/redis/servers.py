@@ -1,4 +1,8 @@
-"""Which server has a key: the only one, the master that the sentinels name, or a Cluster's node."""
+"""Which server has a key: the only one, the master that the sentinels name, or a Cluster's node.
+
+This relies on undocumented parts of redis-py's `RedisCluster`: `get_redis_connection`, and
+`move_slot` and `initialize` on its `nodes_manager`.
+"""
 
 import time
 from collections.abc import Callable
@@ -9,13 +13,13 @@ import redis
 from redis.cluster import ClusterNode, RedisCluster
 from redis.exceptions import AskError, MovedError, SlotNotCoveredError, TryAgainError
 
-from .line import Line
+from .batcher import CommandBatcher
+from .connection import Command
 from .memory import MemoryWatch
 from .replicas import ReplicaPolicy
 from .sentinels import MasterPool
 from .urls import Client
 from .watch import ServerWatch
-from .wire import Command
 
 _MOST_REDIRECTS = 10
 
@@ -40,7 +44,7 @@ class Servers:
         self._wait_replicas = wait_replicas
         self._observer = observer
         self._watches: dict[str, ServerWatch] = {}
-        self._lines: dict[tuple[str, bool], Line] = {}
+        self._batchers: dict[tuple[str, bool], CommandBatcher] = {}
         self._failed: set[str] = set()  # nodes whose keys may be elsewhere by now
 
     @cached_property
@@ -81,7 +85,7 @@ class Servers:
                 cluster.nodes_manager.move_slot(moved)
                 node = cluster.get_node_from_key(key)
                 asking = []
-            except AskError as ask:  # its slot is moving, and this key has gone ahead
+            except AskError as ask:  # the slot is moving, and this key has already moved
                 host = ask.host or node.host
                 node = cluster.get_node(host, ask.port) or ClusterNode(host, ask.port)
                 asking = [("ASKING",)]
@@ -99,7 +103,7 @@ class Servers:
         raise redis.ConnectionError("the keys are split between two nodes, while their slot moves")
 
     def read_each(self, commands: list[tuple[str, Command]]) -> list[Any]:
-        """Send each to its key's server, in one batch for each server. No redirect is followed."""
+        """Send each command to its key's server, in one batch a server. Follows no redirect."""
         nodes = [self._node_for(key) for key, _ in commands]
         replies = {}
         for node in set(nodes):
@@ -107,7 +111,7 @@ class Servers:
                 command for (_, command), at in zip(commands, nodes, strict=True) if at == node
             ]
             try:
-                replies[node] = iter(self._line(node, is_durable=False).send_all(theirs))
+                replies[node] = iter(self._batcher(node, is_durable=False).send_all(theirs))
             except BaseException:
                 if node:
                     self._failed.add(node.name)
@@ -116,21 +120,21 @@ class Servers:
 
     def _send_to(self, node: ClusterNode | None, commands: list[Command], is_durable: bool) -> Any:
         if not is_durable:
-            return self._line(node, is_durable=False).send(*commands)
+            return self._batcher(node, is_durable=False).send(*commands)
         watch = self._watch(node)
         if watch.may_have_unseen_replica():
             self._refresh_watch(node)
         # A lone server's changes have nothing to wait for, so they share the reads' batches.
         has_sentinels = isinstance(self._server(node).connection_pool, MasterPool)
         may_fail_over = has_sentinels or watch.replicas.required > 0
-        reply = self._line(node, is_durable=may_fail_over).send(*commands)
+        reply = self._batcher(node, is_durable=may_fail_over).send(*commands)
         if watch.replicas.has_lost_replicas:
             self._observer.note_unreplicated_change()
         return reply
 
     def _refresh_watch(self, node: ClusterNode | None) -> None:
         """Any batch carries INFO when that is due."""
-        self._line(node, is_durable=False).send_all([("PING",)])
+        self._batcher(node, is_durable=False).send_all([("PING",)])
 
     def _master_nodes(self) -> list[ClusterNode | None]:
         return list(self._cluster.get_primaries()) if self._cluster else [None]
@@ -152,15 +156,15 @@ class Servers:
         self._failed.discard(failed)
         return cast(ClusterNode, cluster.get_node_from_key(key))
 
-    def _line(self, node: ClusterNode | None, is_durable: bool) -> Line:
-        """Durable commands have a line of their own, so that reads never wait for replicas."""
+    def _batcher(self, node: ClusterNode | None, is_durable: bool) -> CommandBatcher:
+        """Durable commands have a batcher of their own, so that reads never wait for replicas."""
         server = self._server(node)
-        line = self._lines.get((_name_of(node), is_durable))
-        # A node that has left a Cluster and come back has a new pool. The old keeps no connection.
-        if line is None or line.server is not server:
-            line = Line(server, self._watch(node), is_durable)
-            self._lines[_name_of(node), is_durable] = line
-        return line
+        batcher = self._batchers.get((_name_of(node), is_durable))
+        # A node that has left a Cluster and come back has a new pool.
+        if batcher is None or batcher.server is not server:
+            batcher = CommandBatcher(server, self._watch(node), is_durable)
+            self._batchers[_name_of(node), is_durable] = batcher
+        return batcher
 
     def _watch(self, node: ClusterNode | None) -> ServerWatch:
         name = _name_of(node)

@@ -1,4 +1,7 @@
-"""From a URL to a redis-py client, for a single server, a Cluster or a Sentinel group."""
+"""From a URL to a redis-py client, for a single server, a Cluster or a Sentinel group.
+
+This relies on one undocumented part of redis-py: `redis.connection.parse_url`.
+"""
 
 import queue
 import re

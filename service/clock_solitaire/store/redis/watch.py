@@ -1,4 +1,4 @@
-"""What a worker knows of one server. An INFO command, added to a batch now and then, tells it."""
+"""What a worker knows of one server, from an INFO command that is added to some batches."""
 
 import math
 import time

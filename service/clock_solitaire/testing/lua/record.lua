@@ -3,19 +3,19 @@
 
 local scenario, journal = unpack(KEYS)
 local seconds, most_kept, number, entry, edition = unpack(ARGV)
-local aftermath = cjson.decode(ARGV[6]) -- Aftermath, in scenarios.py
+local rule_update = cjson.decode(ARGV[6]) -- RuleUpdate, in scenarios.py
 local latest = redis.call('HGET', scenario, 'requests')
 if not latest then return end
 
 local faults = cjson.decode(redis.call('HGET', scenario, 'faults'))
 if faults.edition == edition then -- or else they have been replaced
-  for _, place in ipairs(aftermath.unused) do
+  for _, place in ipairs(rule_update.unused) do
     local rule = faults.rules[place + 1]
     rule.due = true
     rule.struck = rule.struck - 1
   end
-  if aftermath.outage ~= cjson.null then faults.outage = aftermath.outage end
-  if faults.exam and faults.exam.game_id == aftermath.game_ended then
+  if rule_update.outage ~= cjson.null then faults.outage = rule_update.outage end
+  if faults.exam and faults.exam.game_id == rule_update.game_ended then
     faults.exam.waits_until = 0
   end
   redis.call('HSET', scenario, 'faults', cjson.encode(faults))

@@ -1,0 +1,15 @@
+"""The `clock-solitaire` command, with a file for each subcommand.
+
+`server` and `private_redis` need Unix. The subcommands import them late, so that a user of Windows
+gets a message instead of an ImportError.
+"""
+
+import click
+
+from . import backup, keys, restore, serve, simulate
+
+
+@click.group(commands=[serve.serve, backup.backup, restore.restore, keys.keys, simulate.simulate])
+@click.version_option(package_name="clock-solitaire")
+def main() -> None:
+    """Clock Solitaire over HTTP."""

@@ -1,0 +1,1 @@
+"""The web server: gunicorn, its worker, its signals and its start-up."""

@@ -1,0 +1,47 @@
+"""What a check is: a function that gathers evidence, and the words for each verdict."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ....api.http.replies import Json
+from .sent import Sent
+
+
+@dataclass
+class Evidence:
+    occasions: list[Sent] = field(default_factory=list)  # on which the client could have gone wrong
+    mistakes: list[Sent] = field(default_factory=list)
+
+
+Gather = Callable[[list[Sent]], Evidence]
+
+
+class Check(NamedTuple):
+    gather: Gather
+    if_wrong: Literal["failed", "doubtful"]
+    wrong: str  # what happened, and how to mend the client
+    right: str
+    untested: str  # how to bring the occasion about
+
+    @property
+    def code(self) -> str:
+        return self.gather.__name__
+
+    def judge(self, journal: list[Sent]) -> Json:
+        evidence = self.gather(journal)
+        if evidence.mistakes:
+            return self._verdict(self.if_wrong, self.wrong, evidence.mistakes)
+        if evidence.occasions:
+            return self._verdict("passed", self.right, evidence.occasions)
+        return self._verdict("untested", self.untested, [])
+
+    def _verdict(self, verdict: str, detail: str, requests: list[Sent]) -> Json:
+        numbers = sorted({sent.number for sent in requests})
+        return {"code": self.code, "verdict": verdict, "detail": detail, "requests": numbers}
+
+
+def check(
+    if_wrong: Literal["failed", "doubtful"], wrong: str, right: str, untested: str
+) -> Callable[[Gather], Check]:
+    return lambda gather: Check(gather, if_wrong, wrong, right, untested)

@@ -1,0 +1,135 @@
+"""Checks of what a client does after a request has failed."""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable
+
+from .check import Evidence, check
+from .sent import Sent
+
+_TIMER_SLACK_SECONDS = 0.02  # a timer may wake a little early
+_RETRY_WITHIN_SECONDS = 2  # of the end of a wait
+_MOST_IN_A_BURST = 15
+_BURST_SECONDS = 2
+
+
+@check(
+    "failed",
+    wrong="A request was sent again before its Retry-After had passed. Wait that many seconds, "
+    "and a random fraction more, before you retry.",
+    right="A request that was told to wait came again only after its Retry-After.",
+    untested="Strike a request with the fault rate-limited, and retry it with the same key.",
+)
+def ignored_retry_after(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    told_to_wait: dict[Hashable, Sent] = {}
+    too_soon: dict[Sent, Sent] = {}  # for a refusal, the first request that did not wait
+    for sent in journal:
+        identity = sent.identity
+        refused = told_to_wait.get(identity)
+        if refused and sent.arrived > refused.ended:
+            late_by = sent.arrived - refused.entry["retry_at"] + _TIMER_SLACK_SECONDS
+            if late_by < 0:
+                too_soon.setdefault(refused, sent)
+            else:
+                evidence.occasions += refused, sent
+                del told_to_wait[identity]
+                # With no key, the early one may have been another tab's, and this is the retry.
+                if sent.key is None and late_by < _RETRY_WITHIN_SECONDS:
+                    too_soon.pop(refused, None)
+        # Of two tabs that are both told to wait, the first may come back before the second's time.
+        if "retry_at" in sent.entry:
+            told_to_wait.setdefault(identity, sent)
+    for refused, sent in too_soon.items():
+        evidence.mistakes += refused, sent
+    return evidence
+
+
+@check(
+    "failed",
+    wrong=f"One failing request came more than {_MOST_IN_A_BURST} times in {_BURST_SECONDS} "
+    "seconds. Wait before each retry, and twice as long each time.",
+    right="A request that kept failing was retried at a gentle pace.",
+    untested="Strike a request with the fault outage=2000.",
+)
+def no_backoff(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    bursts: dict[Hashable, deque[Sent]] = defaultdict(lambda: deque(maxlen=_MOST_IN_A_BURST + 1))
+    for sent in journal:
+        if sent.met_retryable_fault or sent.was_refused:
+            burst = bursts[sent.identity]
+            burst.append(sent)
+            if len(burst) > 1:
+                evidence.occasions += burst[-2], sent
+            if len(burst) > _MOST_IN_A_BURST and sent.arrived - burst[0].arrived <= _BURST_SECONDS:
+                evidence.mistakes += burst
+    return evidence
+
+
+@check(
+    "failed",
+    wrong="A request that was refused for good came three more times with the same key. Retry "
+    "only after no answer, a 408, a 429 or a 5xx, and tell the player of any other error.",
+    right="A request that was refused for good was not retried.",
+    untested="Send moves with an Idempotency-Key, and strike one with the fault expired.",
+)
+def refusal_retried(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    refusals: dict[Hashable, list[Sent]] = defaultdict(list)
+    for sent in journal:
+        if sent.key and sent.was_refused and sent.status != 412:  # which has a check of its own
+            evidence.occasions.append(sent)
+            refusals[sent.identity].append(sent)
+    for first, *again in refusals.values():
+        if len(_after(first, again)) >= 3:
+            evidence.mistakes += first, *again
+    return evidence
+
+
+@check(
+    "failed",
+    wrong="After a 412, the same stale If-Match came twice more. The 412 holds the game as it "
+    "stands: show that, and use its version next.",
+    right="After a 412, the client left the stale version behind.",
+    untested="Send moves with If-Match, and strike one with the fault overtaken.",
+)
+def conflict_ignored(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    conflicts: dict[Hashable, list[Sent]] = defaultdict(list)
+    for sent in journal:
+        if sent.status == 412:
+            evidence.occasions.append(sent)
+            conflicts[sent.caller, sent.game, sent.version].append(sent)
+    for first, *again in conflicts.values():
+        if len(_after(first, again)) >= 2:
+            evidence.mistakes += first, *again
+    return evidence
+
+
+@check(
+    "doubtful",
+    wrong="A change met a retryable fault, and the client neither sent it again nor looked at the "
+    "game, so a tap may be lost or the screen wrong. Keep each change until it is answered.",
+    right="Each change that met a retryable fault was sent again, or its game was looked at.",
+    untested="Strike a turn with the fault unavailable.",
+)
+def change_abandoned(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    # By the game or, for a deal, by the caller, and then by the route.
+    unsettled: dict[str, dict[str, Sent]] = defaultdict(dict)
+    for sent in journal:
+        subject = sent.game or sent.caller
+        unsettled[subject].pop(sent.path, None)
+        if sent.code == "game_not_found" or sent.operation in ("deleteGame", "listPlayerGames"):
+            unsettled.pop(subject)
+        for game in sent.positions_shown:
+            unsettled.pop(game, None)
+        if (sent.is_move or sent.is_deal) and sent.met_retryable_fault:
+            evidence.occasions.append(sent)
+            unsettled[subject][sent.path] = sent
+    evidence.mistakes = [sent for by_route in unsettled.values() for sent in by_route.values()]
+    return evidence
+
+
+def _after(first: Sent, others: list[Sent]) -> list[Sent]:
+    """Those that were not already on their way when the first was answered."""
+    return [sent for sent in others if sent.arrived > first.ended]

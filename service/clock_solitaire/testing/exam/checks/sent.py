@@ -1,0 +1,86 @@
+"""A request in the journal, as the checks speak of it."""
+
+from collections.abc import Hashable
+
+import orjson
+
+from ....api.guards.preconditions import read_version
+from ....api.http.replies import Json
+
+MOVES = ("turnCard", "undoMove")
+DEALS = ("createGame", "createDailyGame")
+_NO_POSITION = ("getHint", "getOdds")  # they name a game, but do not say how far it has got
+
+
+class Sent:
+    """A journal from an earlier release lacks some fields, so those are all optional."""
+
+    def __init__(self, entry: Json) -> None:
+        self.entry = entry
+        self.number: int = entry["number"]
+        self.arrived: float = entry["real_time"]
+        self.ended: float = entry.get("ended_at") or self.arrived
+        self.operation: str = entry.get("operation", "")
+        self.caller: str = entry.get("caller", "")
+        self.path: str = entry["path"].rstrip("/")
+        self.key: str | None = entry.get("idempotency_key")
+        self.version = read_version(entry.get("if_match", "*"))
+        self.status: int = entry.get("status", 0)
+        self.code: str = entry.get("code", "")
+        self.applied: bool = entry["applied"]
+        self.lost: bool = entry["reply_lost"]
+        self.is_move = self.operation in MOVES
+        self.is_deal = self.operation in DEALS
+
+    @property
+    def game(self) -> str:
+        """The id of the game that it names, or nothing."""
+        parts = self.path.split("/")
+        return parts[3] if self.path.startswith("/v1/games/") else ""
+
+    @property
+    def asked(self) -> Hashable:
+        """The same for two requests in which one caller asks for the same thing."""
+        body = orjson.dumps(self.entry.get("body"), option=orjson.OPT_SORT_KEYS)
+        return self.caller, self.entry["method"], self.path, self.entry.get("query"), body
+
+    @property
+    def identity(self) -> Hashable:
+        """The same for a request and its retry."""
+        # An app that names no user, game or key may be acting for anyone, so this is like no other.
+        if self.caller.startswith("app:") and not (self.key or self.game):
+            return self.number
+        return self.asked, self.key, self.entry.get("if_match")
+
+    @property
+    def receipt(self) -> Hashable:
+        """The same for two requests whose keys the service takes for one."""
+        return self.game or self.caller, self.key
+
+    @property
+    def is_in_flight(self) -> bool:
+        return not self.status and not self.lost
+
+    @property
+    def succeeded(self) -> bool:
+        """As far as the client could tell."""
+        return 200 <= self.status < 300 and not self.lost
+
+    @property
+    def met_retryable_fault(self) -> bool:
+        return self.lost or self.status in (408, 429) or self.status >= 500
+
+    @property
+    def was_refused(self) -> bool:
+        """For good: the same request would only be refused again."""
+        return 400 <= self.status < 500 and not self.met_retryable_fault
+
+    @property
+    def positions_shown(self) -> list[str]:
+        """The ids of the games whose position the client saw in the answer."""
+        return [] if self.operation in _NO_POSITION else self.entry.get("games_shown", [])
+
+
+def last_use_of_keys(journal: list[Sent]) -> dict[Hashable, int]:
+    """For each key, the number of the last request that came with it."""
+    return {sent.receipt: sent.number for sent in journal if sent.key}
