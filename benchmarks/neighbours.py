@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from http.client import HTTPConnection
-from statistics import mean, median
+from statistics import median
 from typing import Any
 
 import requests
@@ -35,30 +35,20 @@ _LOADS = [
 ]
 
 
-def turns_beside_a_load(commit: str, seconds: int) -> None:
-    """Each row is measured for this build, for the commit twice, and for this build again."""
-    columns = ["Served a second", "Median turn, ms", "Turns failed"]
-    columns += [f"{commit}: median turn, ms", "Its turns failed"]
-    print(f"\n| Beside | {' | '.join(columns)} |\n|---{'|--:' * len(columns)}|")
+def turns_beside_a_load(seconds: int) -> None:
+    print("\n| Beside | Served a second | Median turn, ms | Turns failed |\n|---|--:|--:|--:|")
     with Rig() as rig:
-        new = rig.serve()
-        old = rig.serve(commit=commit)
+        url = rig.serve()
         rig.fill(1, of_players=True)
         enrol_group(rig, streak=7)
         for name, connections, call in _LOADS:
-            ours = _Turns()
-            theirs = _Turns()
-            for url, turns in [(new, ours), (old, theirs), (old, theirs), (new, ours)]:
-                _list_new_pictures(rig)
-                with ThreadPoolExecutor(1) as background:
-                    load = background.submit(rig.load, url, call, seconds, connections)
-                    turns.play(url, until=load.done)
-                turns.rates.append(load.result().rate)
-            print(
-                f"| {name} | {mean(ours.rates):,.0f} | {median(ours.ms):.1f} | {ours.failed} "
-                f"| {median(theirs.ms):.1f} | {theirs.failed} |",
-                flush=True,
-            )
+            turns = _Turns()
+            _list_new_pictures(rig)
+            with ThreadPoolExecutor(1) as background:
+                load = background.submit(rig.load, url, call, seconds, connections)
+                turns.play(url, until=load.done)
+            rate = load.result().rate
+            print(f"| {name} | {rate:,.0f} | {median(turns.ms):.1f} | {turns.failed} |", flush=True)
 
 
 class _Turns:
@@ -67,7 +57,6 @@ class _Turns:
     def __init__(self) -> None:
         self.ms: list[float] = []
         self.failed = 0
-        self.rates: list[float] = []  # of the load beside them
 
     def play(self, url: str, until: Callable[[], bool]) -> None:
         game = url + requests.post(f"{url}/v1/games").headers["Location"]

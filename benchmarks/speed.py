@@ -62,15 +62,15 @@ def against_a_commit(commit: str, rounds: int, seconds: int) -> None:
             _compare(name, new, old, partial(rig.fill, 10_000, call.of_players), rounds)
 
 
-def with_a_distant_redis(commit: str, rounds: int, seconds: int) -> None:
-    _heading("Request, and distance to Redis", commit)
+def with_a_distant_redis(rounds: int, seconds: int) -> None:
+    _heading("Request, and distance to Redis", "On loopback")
     for ms_away in (2, 20):
         with Rig() as rig:
-            urls = rig.serve(ms_away=ms_away), rig.serve(commit=commit, ms_away=ms_away)
+            urls = rig.serve(ms_away=ms_away), rig.serve()
             for name, call in _WHAT_CLIENTS_SEND.items():
-                new, old = (partial(rig.load, url, call, seconds) for url in urls)
+                far, near = (partial(rig.load, url, call, seconds) for url in urls)
                 refill = partial(rig.fill, 10_000, call.of_players)
-                _compare(f"{name}, {ms_away} ms", new, old, refill, rounds)
+                _compare(f"{name}, {ms_away} ms", far, near, refill, rounds)
 
 
 def with_a_million_games(rounds: int, seconds: int) -> None:
