@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import shutil
 import sys
 from dataclasses import fields
 from pathlib import Path
@@ -44,31 +43,31 @@ def test_the_tutorials_requests_get_the_answers_that_it_shows(served, tmp_path):
         assert steady(shown).items() <= answer.items()
 
 
-def save_the_bot(folder, url):
-    [bot] = blocks("docs/integrating.md", "python")
-    (folder / "bot.py").write_text(bot.replace("http://localhost:8000", url))
-    shutil.copy(ROOT / "clients/python/clock_api.py", folder)
-
-
 def test_the_integration_guides_commands_and_bot_print_what_it_says(own_redis, tmp_path):
     page = "docs/integrating.md"
     with Served("--redis-url", own_redis.url, "--workers", 1) as served:
-        save_the_bot(tmp_path, served.url)
+        (tmp_path / "clients").symlink_to(ROOT / "clients")
         path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-        printed = run_examples(page, served, cwd=tmp_path, PATH=path, REDIS_URL=own_redis.url)
+        variables = {"PATH": path, "REDIS_URL": own_redis.url, "CLOCK_URL": served.url}
+        printed = run_examples(page, served, cwd=tmp_path, **variables)
     assert printed == "".join(blocks(page, "text"))
     record, game = map(json.loads, (tmp_path / "export.jsonl").read_text().splitlines())
     assert record["daily"]["current_streak"] == 0
     assert len(game["moves"]) == 5
 
 
-def test_the_guides_bot_survives_midnight(served, tmp_path):
+def test_the_guide_quotes_the_bot():
+    [quoted] = blocks("docs/integrating.md", "python")
+    assert quoted in (ROOT / "clients/examples/bot.py").read_text()
+
+
+def test_the_guides_bot_survives_midnight(served):
     def tell(message, at):
         scenario.update(now=at)
-        return succeed(sys.executable, tmp_path / "bot.py", input=message, CLOCK_KEY="test_guide")
+        bot = (sys.executable, ROOT / "clients/examples/bot.py")
+        return succeed(*bot, input=message, CLOCK_KEY="test_guide", CLOCK_URL=scenario.url)
 
     scenario = served.scenario()
-    save_the_bot(tmp_path, scenario.url)
     tell("1 u1 /turn 52", at="2027-01-05T12:00:00Z")
     tell("2 u1 /turn 30", at="2027-01-06T23:59:00Z")
     before = len(scenario.requests())
@@ -93,7 +92,7 @@ def test_every_check_is_listed():
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), (page, path)

@@ -11,8 +11,8 @@ from clock_solitaire import pytest_plugin
 from tests.support import ROOT
 
 PACKAGE = ROOT / "service/clock_solitaire"
-CLIENT_METHODS = """new_game new_daily daily results game turn undo hint moves odds share delete_game
-    new_player stats games delete_player"""
+CLIENT_METHODS = """new_game new_daily daily results game turn undo hint moves odds share
+    delete_game new_player stats games delete_player"""
 
 
 def test_the_service_can_be_given_to_a_wsgi_server(monkeypatch):

@@ -1,18 +1,18 @@
-// The service worker. It keeps one whole edition of the page, so that the page opens offline.
+// The service worker. It keeps one whole revision of the page, so that the page opens offline.
 
 /** @type {ServiceWorkerGlobalScope} */
 const worker = /** @type {any} */ (self);
 
-/** @type {{edition: string, files: string[]}} The service fills this in. */
-const { edition, files } = { edition: "", files: [] };
+/** @type {{revision: string, files: string[]}} The service fills in these values. */
+const { revision, files } = { revision: "", files: [] };
 
 const PAGE = worker.registration.scope;
-const CACHE = `clock ${PAGE} ${edition}`;
+const CACHE = `clock ${PAGE} ${revision}`;
 const KEPT = files.map((file) => PAGE + file);
-const PATIENCE_MS = 3000;
+const WAIT_MS = 3000;
 
-worker.addEventListener("install", (event) => event.waitUntil(keepThisEdition()));
-worker.addEventListener("activate", (event) => event.waitUntil(dropOtherEditions()));
+worker.addEventListener("install", (event) => event.waitUntil(keepThisRevision()));
+worker.addEventListener("activate", (event) => event.waitUntil(dropOtherRevisions()));
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const [address] = request.url.split(/[?#]/);
@@ -23,26 +23,28 @@ worker.addEventListener("fetch", (event) => {
   }
 });
 
-/** A failure leaves the last edition in charge. */
-async function keepThisEdition() {
+/** If this fails, the browser goes on using the previous revision. */
+async function keepThisRevision() {
   const page = await fetch(PAGE, { cache: "no-cache" });
-  if (!(await page.clone().text()).includes(edition)) throw new Error("The edition has changed.");
+  if (!(await page.clone().text()).includes(revision)) throw new Error("The revision has changed.");
   const cache = await caches.open(CACHE);
   await cache.addAll(KEPT);
-  await cache.put(PAGE, page);
+  // A copy, because a browser refuses a redirected response as the answer to a navigation.
+  await cache.put(PAGE, new Response(page.body, page));
   await worker.skipWaiting();
 }
 
-async function dropOtherEditions() {
+async function dropOtherRevisions() {
   for (const name of await caches.keys()) {
     if (name.startsWith(`clock ${PAGE} `) && name !== CACHE) await caches.delete(name);
   }
 }
 
-/** The service's, if it answers in time. Either page names the files of its own edition alone. */
+/** The host's page if it comes in time, or else the cached one. Each names only its own files. */
 async function newestPage(/** @type {Request} */ request) {
-  const fetching = fetch(request);
-  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  // Not from the HTTP cache, where a stored redirect would lead out of this worker's scope.
+  const fetching = fetch(request, { cache: "no-cache" });
+  const late = new Promise((resolve) => setTimeout(resolve, WAIT_MS));
   const answer = await Promise.race([fetching.catch(() => undefined), late]);
   if (answer && answer.status < 500) return answer;
   return (await kept(PAGE)) ?? fetching;

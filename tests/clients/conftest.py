@@ -1,5 +1,8 @@
 import json
 import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -8,7 +11,7 @@ from tests.support.page import CHROMIUM, Game
 
 _SAVE = """(saved) => {
   if (location.protocol === "about:" || localStorage.length) return;
-  for (const [shelf, items] of Object.entries(saved)) Object.assign(window[shelf], items);
+  for (const [name, items] of Object.entries(saved)) Object.assign(window[name], items);
 }"""
 
 
@@ -45,3 +48,31 @@ def visit(browser, served):
     for context in devices:
         context.close()
     assert faults == []
+
+
+class _StaticHost(SimpleHTTPRequestHandler):
+    """Under /bare it drops a folder's last slash, as some hosts do. Elsewhere it adds one."""
+
+    def do_GET(self):
+        if self.path == "/bare/":
+            self.send_response(308)
+            self.send_header("Location", "/bare")
+            self.end_headers()
+            return
+        if self.path == "/bare":
+            self.path = "/bare/index.html"
+        super().do_GET()
+
+
+@pytest.fixture
+def static_host(tmp_path):
+    """Serves the temporary folder."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_StaticHost, directory=tmp_path)) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield host
+        host.shutdown()
+
+
+@pytest.fixture
+def other_site(static_host):
+    return f"http://localhost:{static_host.server_port}"

@@ -1,14 +1,33 @@
+import sys
+
 from playwright.sync_api import expect
 
+from tests.support import ROOT
 from tests.support.docs import blocks
 from tests.support.page import WON, needs_chromium
+from tests.support.served import succeed
+
+PAGE = (ROOT / "clients/examples/clock.html").read_text()
+
+
+def test_the_finished_page_is_the_tutorials_steps():
+    [html] = blocks("docs/tutorial.md", "html")
+    script = "\n".join(blocks("docs/tutorial.md", "js"))
+    assert html.replace("</script>", script + "</script>") == PAGE
+
+
+def test_the_plain_http_script_wins_through_faults(served):
+    faults = [{"fault": fault} for fault in ("cut-reply", "drop-reply", "unavailable")]
+    scenario = served.scenario(faults=faults)
+    printed = succeed(sys.executable, ROOT / "clients/examples/play.py", CLOCK_URL=scenario.url)
+    assert len(printed.splitlines()) == 53
+    assert printed.endswith(f"{WON}\n")
+    assert scenario.report()["ok"]
 
 
 @needs_chromium
 def test_the_tutorials_page_plays_even_when_every_reply_is_lost(browser, served, tmp_path):
-    [html] = blocks("docs/tutorial.md", "html")
-    script = "".join(blocks("docs/tutorial.md", "js")).replace("http://localhost:8000", served.url)
-    (tmp_path / "clock.html").write_text(html.replace("</script>", script + "</script>"))
+    (tmp_path / "clock.html").write_text(PAGE.replace("http://localhost:8000", served.url))
     page = browser.new_page(extra_http_headers={"Test-Fault": "lost-reply", "Test-Seed": "clock"})
     page.goto((tmp_path / "clock.html").as_uri())
     note = expect(page.locator("#note"))

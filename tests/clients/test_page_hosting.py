@@ -3,46 +3,21 @@
 import gzip
 import re
 import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
 
-from clock_solitaire.api import pages
+from clock_solitaire.api import page_files
 from clock_solitaire.config import read_settings
 from tests.support import ROOT, until
 from tests.support.api import api_for
 from tests.support.docs import blocks
-from tests.support.page import WON, Game, needs_chromium
+from tests.support.page import Game, needs_chromium
 from tests.support.served import Served
 
 ASSETS = ROOT / "clients/web/assets"
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
   Object.defineProperty(window, name, { get() { throw new DOMException("Blocked"); } });"""
-
-
-@pytest.fixture
-def other_site(tmp_path):
-    """Serves the temporary folder, on an origin of its own."""
-    files = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), files) as host:
-        threading.Thread(target=host.serve_forever, daemon=True).start()
-        yield f"http://localhost:{host.server_port}"
-        host.shutdown()
-
-
-@needs_chromium
-def test_it_runs_from_another_origin(visit, served, other_site, tmp_path):
-    site = shutil.copytree(ROOT / "clients/web", tmp_path / "site")
-    scenario = served.scenario(faults=[{"fault": "lost-reply", "times": 0}])
-    page = (site / "index.html").read_text()
-    setting = 'name="clock-api" content="'
-    (site / "index.html").write_text(page.replace(setting, setting + scenario.url))
-    game = visit(f"{other_site}/site/").press("t" * 52).shows(headline=WON)
-    game.stored(status="won")
-    expect(game.page.locator("#card-TH")).to_be_attached()
 
 
 @needs_chromium
@@ -119,12 +94,12 @@ def test_scripts_are_kept_for_ever_and_an_upgrade_names_new_ones(store, tmp_path
         assert page.headers["Cache-Control"] == "no-cache"
         return re.search(r'src="([^"]+main.js)"', page.text)[1]
 
-    web = shutil.copytree(ROOT / "clients/web", tmp_path / "web")
-    monkeypatch.setattr(pages, "_WEB", web)
+    clients = shutil.copytree(ROOT / "clients", tmp_path / "clients")
+    monkeypatch.setattr(page_files, "_CLIENTS", clients)
     api = api_for(store.url)
     old = main_script(api)
     assert "immutable" in api.get(old).headers["Cache-Control"]
-    (web / "assets/advice.js").write_text("// changed")
+    (clients / "web/assets/advice.js").write_text("// changed")
     api = api_for(store.url)
     assert api.get(main_script(api).replace("main", "advice")).text == "// changed"
     assert api.get(old).status_code == 404
@@ -132,15 +107,15 @@ def test_scripts_are_kept_for_ever_and_an_upgrade_names_new_ones(store, tmp_path
 
 
 def test_the_page_preloads_just_what_its_scripts_import():
-    def imports(name):
-        file = ASSETS / name
+    def imports(file):
         paths = re.findall(r'(?m)^(?:import|}) .*"([\w./]+)";', file.read_text())
-        return {(file.parent / path).resolve().relative_to(ASSETS).as_posix() for path in paths}
+        return {(file.parent / path).resolve() for path in paths}
 
-    html = (ROOT / "clients/web/index.html").read_text()
-    named = re.findall(r'(?:preload" href|module" src)="assets/(.*)"', html)
-    assert set(named) == {"main.js"}.union(*map(imports, named))
-    assert imports("api.js") == set()
+    html = (ASSETS.parent / "index.html").read_text()
+    links = re.findall(r'(?:preload" href|module" src)="(.*)"', html)
+    named = {(ASSETS.parent / link).resolve() for link in links}
+    assert named == {ASSETS / "main.js"}.union(*map(imports, named))
+    assert imports(ROOT / "clients/javascript/src/api.js") == set()
 
 
 def test_index_html_is_the_page(api):
@@ -164,7 +139,7 @@ def test_the_styles_use_nothing_that_safari_15_lacks():
     assert "-webkit-user-select: none" in styles
 
 
-@pytest.mark.parametrize("path", ["/", "/assets/api.js", "/pictures/cards.svg"])
+@pytest.mark.parametrize("path", ["/", "/assets/client/api.js", "/pictures/cards.svg"])
 def test_a_cache_is_told_that_compression_depends_on_the_request(api, path):
     plain = api.get(path)
     compressed = api.get(path, headers={"Accept-Encoding": "gzip"})

@@ -1,4 +1,4 @@
-"""The installed page: opening with no service, and meeting a new edition."""
+"""The installed page: opening with no service, and meeting a new revision."""
 
 import shutil
 import sys
@@ -7,19 +7,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import ROOT, until
-from tests.support.page import needs_chromium
+from tests.support.page import installed, needs_chromium
 from tests.support.served import Served
 from tests.support.stores import free_port
 
 pytestmark = [needs_chromium, pytest.mark.slow]
 WITH_PAGE_FROM = """
 import pathlib, sys
-from clock_solitaire.api import pages
+from clock_solitaire.api import page_files
 from clock_solitaire.cli import main
-pages._WEB = pathlib.Path(sys.argv.pop(1))
+page_files._CLIENTS = pathlib.Path(sys.argv.pop(1))
 main()
 """
-WORKERS_STATE = "navigator.serviceWorker.getRegistration().then((one) => one?.active?.state)"
 KEPT = """async () => {
   const names = await caches.keys();
   const requests = await Promise.all(names.map(async (name) => (await caches.open(name)).keys()));
@@ -29,16 +28,11 @@ KEPT = """async () => {
 
 @pytest.fixture
 def deploy(store, tmp_path):
-    """Starts the service, always at one address, with the page that is in `tmp_path / "web"`."""
+    """Starts the service, always at one address, with the page that is in `tmp_path`."""
     port = free_port()
-    web = shutil.copytree(ROOT / "clients/web", tmp_path / "web")
-    command = (sys.executable, "-c", WITH_PAGE_FROM, web, "serve", "--redis-url", store.url)
+    clients = shutil.copytree(ROOT / "clients", tmp_path, dirs_exist_ok=True)
+    command = (sys.executable, "-c", WITH_PAGE_FROM, clients, "serve", "--redis-url", store.url)
     return lambda *flags: Served("--test-mode", "--workers", 1, *flags, command=command, PORT=port)
-
-
-def installed(game):
-    until(lambda: game.page.evaluate(WORKERS_STATE) == "activated")
-    return game
 
 
 @pytest.mark.parametrize("base", ["", "/games/clock"])
@@ -57,21 +51,21 @@ def test_after_one_visit_it_opens_with_no_service(visit, deploy, base):
 
 
 def test_a_deploy_reaches_the_next_opening_whole(visit, deploy, tmp_path):
-    def editions():
+    def revisions():
         return {url.split("/")[4] for url in game.page.evaluate(KEPT) if "/assets/" in url}
 
     with deploy() as served:
         game = installed(visit(served.url))
-        old = editions()
+        old = revisions()
     screen = tmp_path / "web/assets/screen.js"
-    screen.write_text(screen.read_text().replace("Tap any pile to begin", "The new edition"))
+    screen.write_text(screen.read_text().replace("Tap any pile to begin", "The new revision"))
     with deploy():
-        game = game.another_tab(closing=True).shows(headline="The new edition")
-        until(lambda: not editions() & old)
-    game.another_tab(closing=True).shows(headline="The new edition")
+        game = game.another_tab(closing=True).shows(headline="The new revision")
+        until(lambda: not revisions() & old)
+    game.another_tab(closing=True).shows(headline="The new revision")
 
 
-def test_a_deploy_that_is_cut_short_leaves_the_last_edition_whole(visit, deploy, tmp_path):
+def test_a_deploy_that_is_cut_short_leaves_the_last_revision_whole(visit, deploy, tmp_path):
     with deploy() as served:
         game = installed(visit(served.url).press("t"))
     (tmp_path / "web/assets/advice.js").unlink()

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as wait } from "node:timers/promises";
-import { scenario } from "../../clients/javascript/testing.js";
-import { openClient } from "../../clients/web/assets/client/client.js";
+import { openClient } from "../../clients/javascript/src/client.js";
+import { scenario } from "../../clients/javascript/src/testing.js";
 
 process.env.TZ = "Asia/Tokyo";
 

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { openClient } from "../../clients/web/assets/client/client.js";
-import "../../clients/web/assets/client/takeover.js"; // now, since loading it takes real time
+import { openClient } from "../../clients/javascript/src/client.js";
+import "../../clients/javascript/src/migration.js"; // now, since loading it takes real time
 import { Model } from "./model.js";
 import { DEALS, Device, WINNABLE, World } from "./world.js";
 
@@ -29,7 +29,7 @@ function upgraded(format) {
 const oldNames = (device) => [...device.stored.keys()].filter((key) => key.startsWith("clock:"));
 
 for (const format of [1, 2]) {
-  test(`format ${format} is taken over whole, even if the service is out of reach`, async () => {
+  test(`format ${format} is migrated whole, even if the service is out of reach`, async () => {
     const { world, device, token, served } = upgraded(format);
     world.isOffline = true;
     const { client } = await world.run(device.open());

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openClient } from "../../clients/web/assets/client/client.js";
+import { openClient } from "../../clients/javascript/src/client.js";
 import { Device, SERVICE, World } from "./world.js";
 
 async function begin() {

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { scenario } from "../../clients/javascript/testing.js";
-import { openClient } from "../../clients/web/assets/client/client.js";
+import { openClient } from "../../clients/javascript/src/client.js";
+import { scenario } from "../../clients/javascript/src/testing.js";
 import { Model } from "./model.js";
 import { DEALS, seeded } from "./world.js";
 

@@ -7,7 +7,7 @@ import { DEALS, Device, WINNABLE, World } from "./world.js";
 const SHORT = DEALS[6].turned.split(" ");
 
 /** What a person does, and a ledger of it that owes nothing to the client. */
-class Sitting {
+class Session {
   taps = [];
 
   constructor(seed, turned) {
@@ -111,66 +111,66 @@ class Sitting {
 
 /** Tabs race and crash, in the middle of a game so that every tap has room to count. */
 async function tabsOfOneDevice(seed) {
-  const sitting = new Sitting(seed, WINNABLE);
-  await sitting.begin(26);
-  const elapsed = sitting.served.elapsed;
-  await sitting.play({ mostTabs: 3, undoRate: 0.3, crashes: true, actions: 25 });
-  await sitting.settle();
-  sitting.assertCounted(sitting.served.position - 26, (tap) => tap.step);
-  sitting.assertCounted(sitting.served.elapsed - elapsed, (tap) => tap.ms);
-  for (const [move, guess] of Object.entries(sitting.served.guesses)) {
-    const wasMade = sitting.taps.some((tap) => tap.move === Number(move) && tap.guess === guess);
+  const session = new Session(seed, WINNABLE);
+  await session.begin(26);
+  const elapsed = session.served.elapsed;
+  await session.play({ mostTabs: 3, undoRate: 0.3, crashes: true, actions: 25 });
+  await session.settle();
+  session.assertCounted(session.served.position - 26, (tap) => tap.step);
+  session.assertCounted(session.served.elapsed - elapsed, (tap) => tap.ms);
+  for (const [move, guess] of Object.entries(session.served.guesses)) {
+    const wasMade = session.taps.some((tap) => tap.move === Number(move) && tap.guess === guess);
     assert.ok(!guess || wasMade, `A guess has strayed to move ${move}.`);
   }
 }
 
 /** One tab at a time, in a short game, so that its whole course is known. */
 async function oneTabAtATime(seed) {
-  const sitting = new Sitting(seed, SHORT);
-  await sitting.begin(sitting.world.pick([0, 12]));
-  let { position, furthest, elapsed } = sitting.served;
-  const guesses = { ...sitting.served.guesses };
-  await sitting.play({ mostTabs: 1, undoRate: 0.25, crashes: false, actions: 25 });
-  const shown = sitting.living[0]?.play.game;
-  await sitting.settle();
-  for (const tap of sitting.taps) {
+  const session = new Session(seed, SHORT);
+  await session.begin(session.world.pick([0, 12]));
+  let { position, furthest, elapsed } = session.served;
+  const guesses = { ...session.served.guesses };
+  await session.play({ mostTabs: 1, undoRate: 0.25, crashes: false, actions: 25 });
+  const shown = session.living[0]?.play.game;
+  await session.settle();
+  for (const tap of session.taps) {
     position += tap.step;
     elapsed += tap.ms;
     if (position > furthest) guesses[position] = tap.guess;
     furthest = Math.max(furthest, position);
   }
-  const { id, version } = sitting.served;
-  assert.deepEqual(sitting.served, { id, version, position, furthest, elapsed, guesses });
-  const confirmed = sitting.living[0].play.game;
+  const { id, version } = session.served;
+  assert.deepEqual(session.served, { id, version, position, furthest, elapsed, guesses });
+  const confirmed = session.living[0].play.game;
   if (shown) assert.deepEqual({ ...shown, version, waiting: 0 }, confirmed);
 }
 
 /** This device plays with no signal, while another plays online. */
 async function twoDevices(seed) {
-  const sitting = new Sitting(seed, WINNABLE);
-  const { world } = sitting;
-  await sitting.begin(10);
+  const session = new Session(seed, WINNABLE);
+  const { world } = session;
+  await session.begin(10);
   const { faultRate } = world;
   world.faultRate = 0;
   const other = await world.run(new Device(world).open());
-  const theirs = await world.run(other.client.resume(sitting.id));
+  const theirs = await world.run(other.client.resume(session.id));
   for (let count = 1 + world.below(12); count > 0; count--) {
     if (world.random() < 0.3) theirs.undo();
     else theirs.turn();
   }
   await world.run(other.client.flush());
-  await sitting.close(other);
-  const there = { ...sitting.served };
+  await session.close(other);
+  const there = { ...session.served };
 
   world.isOffline = true;
-  let [tab] = sitting.living;
+  let [tab] = session.living;
   let furthest = 10;
   const guesses = {};
   for (let count = 1 + world.below(14); count > 0; count--) {
-    sitting.tap(tab, 0.3);
+    session.tap(tab, 0.3);
     const position = tab.play.game.move_count;
     if (position > Math.max(furthest, there.furthest))
-      guesses[position] = sitting.taps.at(-1).guess;
+      guesses[position] = session.taps.at(-1).guess;
     furthest = Math.max(furthest, position);
     await world.pass(100);
   }
@@ -178,17 +178,17 @@ async function twoDevices(seed) {
   await world.pass(1000);
   if (world.random() < 0.5) {
     tab.isDead = true;
-    tab = await sitting.openTab();
+    tab = await session.openTab();
   }
   world.isOffline = false;
   world.faultRate = faultRate;
   await world.pass(world.below(5000));
-  await sitting.settle();
+  await session.settle();
 
   const isOvertaken = there.position > furthest;
-  assert.equal(sitting.served.position, isOvertaken ? there.position : here);
+  assert.equal(session.served.position, isOvertaken ? there.position : here);
   assert.equal(tab.play.overtaken, isOvertaken);
-  for (const move in guesses) assert.equal(sitting.served.guesses[move], guesses[move]);
+  for (const move in guesses) assert.equal(session.served.guesses[move], guesses[move]);
 }
 
 const KINDS = [tabsOfOneDevice, tabsOfOneDevice, oneTabAtATime, twoDevices];

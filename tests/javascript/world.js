@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { setImmediate as settled } from "node:timers/promises";
-import { openClient } from "../../clients/web/assets/client/client.js";
+import { openClient } from "../../clients/javascript/src/client.js";
 import { Model } from "./model.js";
 
 export const DEALS = JSON.parse(readFileSync(new URL("../../openapi/deals.json", import.meta.url)));

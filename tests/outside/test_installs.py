@@ -25,7 +25,8 @@ def venv(tmp_path):
 def assert_plays(served):
     end = served.post(f"{served.deal(mode='winnable')}/turn", json={"count": 52}).json()
     assert end["status"] == "won"
-    assert served.get("/assets/api.js").text == (ROOT / "clients/web/assets/api.js").read_text()
+    api_js = (ROOT / "clients/javascript/src/api.js").read_text()
+    assert served.get("/assets/client/api.js").text == api_js
     assert served.get("/").ok
     assert served.get("/docs").ok
     assert served.get(served.get(f"/v1/games/{end['id']}/share").json()["picture"]).ok
@@ -64,6 +65,8 @@ def test_a_wheel_plays_and_brings_its_pytest_fixture(venv, tmp_path):
     succeed(venv / "pip", "install", *PINNED, f"{wheel}[embedded]")
     with Served("--test-mode", command=(venv / "clock-solitaire", "serve"), cwd="/") as served:
         assert_plays(served)
+    succeed(venv / "clock-solitaire", "page", "site", "--url", served.url, cwd=tmp_path)
+    assert list(tmp_path.glob("site/assets/*/client/client.js"))
     (tmp_path / "test_app.py").write_text("".join(blocks("docs/testing-clients.md", "python")))
     assert "5 passed" in succeed(venv / "pytest", "-n", 2, "test_app.py", cwd=tmp_path, PATH="")
 

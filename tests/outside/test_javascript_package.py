@@ -84,6 +84,10 @@ def test_the_readmes_front_end_turns_a_card(project, served):
     assert run_the_guide(project, served, "README.md") == "TH\n"
 
 
+def test_the_routes_can_be_imported_alone(project, served):
+    assert run_the_guide(project, served, "docs/clients.md") == "All 52 cards are face up\n"
+
+
 def test_the_git_url_plays_and_brings_no_other_package(tmp_path, served):
     [install] = blocks(GUIDE, "bash")
     succeed("bash", "-ec", install, cwd=new_project(tmp_path), CHECKOUT=ROOT)

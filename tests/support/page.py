@@ -20,6 +20,13 @@ needs_chromium = pytest.mark.skipif(
 )
 
 
+def installed(game):
+    """Wait until the page's service worker has cached the page."""
+    state = "navigator.serviceWorker.getRegistration().then((one) => one?.active?.state)"
+    until(lambda: game.page.evaluate(state) == "activated")
+    return game
+
+
 class Game:
     def __init__(self, page, served):
         self.page = page

@@ -39,7 +39,7 @@ export class ApiError extends Error {
     this.game = game; // with version_mismatch
     this.retryAfterSeconds = retryAfterSeconds;
     /** Whether the same request may succeed later. */
-    this.passing = [0, 408, 429].includes(status) || status >= 500;
+    this.retryable = [0, 408, 429].includes(status) || status >= 500;
   }
 }
 
@@ -144,11 +144,11 @@ export class ClockApi {
       if (this.#closed)
         throw new ApiError({ status: 499, code: "closed", detail: "It is closed." });
       const error = answer instanceof ApiError ? answer : undefined;
-      if (!error?.passing) this.onAnswer(error);
+      if (!error?.retryable) this.onAnswer(error);
       if (!error) return answer;
       const waitMs = error.retryAfterSeconds * 1000;
       if (waitMs) this.#held.set(name, this.sleep(waitMs));
-      if (!error.passing || attempt >= attempts) throw error;
+      if (!error.retryable || attempt >= attempts) throw error;
       this.onRetry(error);
       await this.sleep(waitMs + backoffMs(attempt));
     }

@@ -1,15 +1,15 @@
 // The Clock Solitaire client: instant, offline and exactly once.
 
-import { ApiError, newKey } from "../api.js";
-import { hasCode, Link, Listeners } from "./link.js";
+import { ApiError, newKey } from "./api.js";
+import { ConnectionStatus, hasCode, Listeners } from "./connection.js";
 import { Outbox } from "./outbox.js";
 import { Play } from "./play.js";
 import { inZone, mergeSlots, PLAYER, Player } from "./player.js";
-import { keysIn, Shelf } from "./shelf.js";
 import { firstState, merge } from "./state.js";
+import { keysIn, SharedStorage } from "./storage.js";
 
 /**
- * @import {Daily, Day, Deal, Game, Guard, Player as PlayerRecord, Summary} from "../api.js"
+ * @import {Daily, Day, Deal, Game, Guard, Player as PlayerRecord, Summary} from "./api.js"
  * @import {State, Storage} from "./types.js"
  * @typedef {{url: string, storage?: Storage, fetch?: typeof fetch}} Options
  */
@@ -37,23 +37,23 @@ class Client {
   #refreshing = Promise.resolve();
   /** @type {Promise<void> | undefined} */
   #nextRefresh;
-  #link;
-  #shelf;
+  #status;
+  #shared;
   #player;
   #timer;
 
   /** @param {Options} options */
   constructor({ url, storage, fetch }) {
     if (typeof url !== "string") throw new TypeError("url must be the service's address.");
-    this.#link = new Link(url, fetch, () => this.#listeners.call());
-    this.url = this.#link.api.url;
-    this.#shelf = new Shelf(
+    this.#status = new ConnectionStatus(url, fetch, () => this.#listeners.call());
+    this.url = this.#status.api.url;
+    this.#shared = new SharedStorage(
       storage,
       this.url,
       (name, a, b) => (name === PLAYER ? mergeSlots(a, b) : merge(a, b)),
       (name) => this.#onChange(name),
     );
-    this.#player = new Player(this.#shelf, this.#link.api);
+    this.#player = new Player(this.#shared, this.#status.api);
     this.#timer = setInterval(this.#look, LOOK_MS);
     Object(this.#timer).unref?.(); // so that a script in Node can end
     globalThis.addEventListener?.("storage", this.#look);
@@ -77,11 +77,11 @@ class Client {
   }
 
   get connection() {
-    return this.#link.connection;
+    return this.#status.connection;
   }
 
   get storageTrouble() {
-    return this.#shelf.trouble;
+    return this.#shared.trouble;
   }
 
   /** The service's time in ms since 1970, whatever the device's clock says. */
@@ -94,7 +94,7 @@ class Client {
 
   /** @param {Deal} [deal] @param {string} [title] It is saved with the game, on this device. */
   newGame(deal = {}, title = undefined) {
-    const { api } = this.#link;
+    const { api } = this.#status;
     return this.#deal(["game", deal], (guard) => api.createGame(deal, UPCOMING, guard), title);
   }
 
@@ -103,14 +103,14 @@ class Client {
     /** @param {string} tz */
     const dealIn = (tz) =>
       this.#deal(["daily", day, tz], (guard) =>
-        this.#link.api.createDailyGame({ ...day, tz }, UPCOMING, guard),
+        this.#status.api.createDailyGame({ ...day, tz }, UPCOMING, guard),
       );
     return day.tz ? dealIn(day.tz) : inZone(dealIn);
   }
 
   /** @type {(id?: string) => Promise<Play | undefined>} */
   async resume(id) {
-    await this.#shelf.sync();
+    await this.#shared.sync();
     const play = this.saved(id);
     if (play && !play.gone) {
       play.refresh();
@@ -118,7 +118,7 @@ class Client {
     }
     if (!id) return undefined;
     try {
-      return await this.#keep(await this.#link.api.getGame(id, UPCOMING), { owner: this.token });
+      return await this.#keep(await this.#status.api.getGame(id, UPCOMING), { owner: this.token });
     } catch (error) {
       if (!hasCode(error, "game_not_found")) throw error;
     }
@@ -144,13 +144,15 @@ class Client {
 
   /** @returns {Promise<Summary[]>} The player's latest games, from every device. */
   async games() {
-    const listed = await this.#player.ifKnown((token) => this.#link.api.listPlayerGames({ token }));
+    const listed = await this.#player.ifKnown((token) =>
+      this.#status.api.listPlayerGames({ token }),
+    );
     return listed?.games ?? [];
   }
 
   /** Rejects with the code `unauthorized` unless it is a player's. @param {string} token */
   async checkToken(token) {
-    await this.#link.api.listPlayerGames({ token: encodeURIComponent(token) || "?" });
+    await this.#status.api.listPlayerGames({ token: encodeURIComponent(token) || "?" });
   }
 
   /** Become that player, and leave this device's own behind. @param {string} token */
@@ -162,7 +164,7 @@ class Client {
   async deletePlayer() {
     const { token } = this;
     if (!token) return;
-    await this.#link.api.deletePlayer({ token }).catch((error) => {
+    await this.#status.api.deletePlayer({ token }).catch((error) => {
       if (!hasCode(error, "unauthorized")) throw error; // which is how a retry finds it gone
     });
     await this.#player.switchTo(undefined);
@@ -171,41 +173,41 @@ class Client {
 
   /** Rejects with the code `closed` if the client is closed first. */
   async flush() {
-    await this.#shelf.sync();
+    await this.#shared.sync();
     const outboxes = [...this.#games.values()].map(({ outbox }) => outbox);
     await Promise.all(outboxes.map((outbox) => outbox.send()));
-    if (outboxes.every((outbox) => outbox.isEmpty) || !this.#link.isClosed) return;
+    if (outboxes.every((outbox) => outbox.isEmpty) || !this.#status.isClosed) return;
     throw new ApiError({ status: 499, code: "closed", detail: "Taps are still waiting." });
   }
 
   async close() {
     clearInterval(this.#timer);
     globalThis.removeEventListener?.("storage", this.#look);
-    this.#link.close();
-    await this.#shelf.sync();
+    this.#status.close();
+    await this.#shared.sync();
   }
 
-  #look = () => this.#shelf.sync();
+  #look = () => this.#shared.sync();
 
   /** @param {Storage} [storage] */
   async #open(storage) {
-    await this.#shelf.sync();
+    await this.#shared.sync();
     for (const { base } of this.#states().slice(MOST_KEPT)) {
       if (!this.#games.get(base.game.id)?.outbox.isEmpty) continue;
       this.#games.delete(base.game.id);
-      this.#shelf.forget(base.game.id);
+      this.#shared.forget(base.game.id);
     }
     const keys = storage ? await keysIn(storage).catch(() => []) : [];
     if (storage && keys.some((key) => /^clock:(token|game|play:)/.test(key))) {
-      const { takeOver } = await import("./takeover.js");
-      const isFirstOpening = !this.#shelf.values.has(PLAYER);
-      const taking = takeOver(storage, this.#shelf, this.#player, this.#link);
+      const { migrate } = await import("./migration.js");
+      const isFirstOpening = !this.#shared.values.has(PLAYER);
+      const taking = migrate(storage, this.#shared, this.#player, this.#status);
       if (isFirstOpening) await taking; // after that, what is left is most likely another service's
     }
   }
 
   async #fetchRecord() {
-    const { api } = this.#link;
+    const { api } = this.#status;
     // Not once the answer is read: a device that slept meanwhile would stay in yesterday.
     const askedAt = Date.now();
     await Promise.allSettled([
@@ -232,17 +234,17 @@ class Client {
       });
       return await this.#keep(game, { owner: token, title }, this.#nextPlayedAt());
     } catch (error) {
-      if (error instanceof ApiError && error.passing) this.#dealKeys.set(name, key);
+      if (error instanceof ApiError && error.retryable) this.#dealKeys.set(name, key);
       throw error;
     }
   }
 
   /** @type {(game: Game, about: Partial<State>, playedAt?: number) => Promise<Play>} */
   async #keep(game, about, playedAt = 0) {
-    await this.#shelf.sync();
+    await this.#shared.sync();
     const known = this.#games.get(game.id)?.outbox;
     const state = known?.state ?? { ...firstState(game), ...about };
-    await this.#shelf.put(game.id, { ...state, playedAt });
+    await this.#shared.put(game.id, { ...state, playedAt });
     await known?.hear(game);
     return /** @type {Play} */ (this.#games.get(game.id)?.play);
   }
@@ -251,8 +253,8 @@ class Client {
   #onChange(name) {
     if (name && name !== PLAYER) {
       if (!this.#games.has(name)) {
-        const outbox = new Outbox(name, this.#shelf, this.#link);
-        const play = new Play(outbox, this.#link.api, () => this.#nextPlayedAt());
+        const outbox = new Outbox(name, this.#shared, this.#status);
+        const play = new Play(outbox, this.#status.api, () => this.#nextPlayedAt());
         this.#games.set(name, { play, outbox });
       }
       this.#games.get(name)?.play.update();

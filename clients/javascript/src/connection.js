@@ -1,10 +1,10 @@
 // The way to the service, and word of how it is.
 
-import { ApiError, ClockApi } from "../api.js";
+import { ApiError, ClockApi } from "./api.js";
 
 /** @import {Connection} from "./types.js" */
 
-export class Link {
+export class ConnectionStatus {
   /** @type {Connection} */
   connection = "ok";
   isClosed = false;
@@ -26,7 +26,7 @@ export class Link {
 
   /** One failure that the first retry mends is not worth a word. @param {unknown} error */
   noteFailure(error) {
-    const isBusy = error instanceof ApiError && error.passing && error.status > 0;
+    const isBusy = error instanceof ApiError && error.retryable && error.status > 0;
     this.#failures++;
     if (this.#failures > 1 || (isBusy && error.retryAfterSeconds > 1)) {
       this.#report(isBusy ? "busy" : "lost");

@@ -3,35 +3,35 @@
 // Those formats do not say which service they belong to, so the service is asked about each thing.
 // What it owns is moved, and what it does not is left. While it is out of reach, things are copied.
 
-import { hasCode } from "./link.js";
-import { keysIn } from "./shelf.js";
+import { hasCode } from "./connection.js";
 import { firstState, sum } from "./state.js";
+import { keysIn } from "./storage.js";
 
 /**
- * @import {Game, Move, Turn} from "../api.js"
- * @import {Link} from "./link.js"
+ * @import {Game, Move, Turn} from "./api.js"
+ * @import {ConnectionStatus} from "./connection.js"
  * @import {Player} from "./player.js"
- * @import {Shelf} from "./shelf.js"
+ * @import {SharedStorage} from "./storage.js"
  * @import {State, Storage, Tap} from "./types.js"
  * @typedef {{verb: "turn" | "undo", key?: string, body: Turn & {count: number}}} Step
  * @typedef {{game: Game, script: Move[], steps: Step[], seen?: number, owner?: string,
  *   title?: string, savedAt?: number, tappedAt?: number}} Saved
  */
 
-const PATIENCE_MS = 2000;
+const WAIT_MS = 2000;
 const RETRY_MS = 3000;
 const ONCE = { attempts: 1 };
 const TAB = "page";
 
-/** @type {(storage: Storage, shelf: Shelf, player: Player, link: Link) => Promise<void>} */
-export async function takeOver(storage, shelf, player, link) {
+/** @type {(storage: Storage, shared: SharedStorage, player: Player, status: ConnectionStatus) => Promise<void>} */
+export async function migrate(storage, shared, player, status) {
   /** @type {(name: string) => Promise<any>} */
   const read = async (name) =>
     parse(await storage.getItem(`clock:${name}`)) ?? parse(inTab()?.getItem(`clock:${name}`));
 
   /** A scenario shares its games with the service that it is under, and must leave them for it. */
   async function remove(/** @type {string[]} */ ...names) {
-    if (shelf.trouble === "unsaved" || link.api.url.includes("/test/scenarios/")) return;
+    if (shared.trouble === "unsaved" || status.api.url.includes("/test/scenarios/")) return;
     for (const name of names) {
       await storage.removeItem(`clock:${name}`);
       inTab()?.removeItem(`clock:${name}`);
@@ -41,14 +41,14 @@ export async function takeOver(storage, shelf, player, link) {
   /** @type {<T>(asking: Promise<T>, refusal: string) => Promise<T | "not ours" | undefined>} */
   function ask(asking, refusal) {
     const answer = asking.catch((error) => (hasCode(error, refusal) ? "not ours" : undefined));
-    return Promise.race([answer, link.api.sleep(PATIENCE_MS).then(() => undefined)]);
+    return Promise.race([answer, status.api.sleep(WAIT_MS).then(() => undefined)]);
   }
 
   /** Each of these resolves to whether the service has had its say. */
-  async function takeToken() {
+  async function migrateToken() {
     const token = await read("token");
     if (typeof token !== "string") return true;
-    const answer = await ask(link.api.listPlayerGames({ ...ONCE, token }), "unauthorized");
+    const answer = await ask(status.api.listPlayerGames({ ...ONCE, token }), "unauthorized");
     if (answer === "not ours") return true;
     if (!player.stateOf(token)) {
       await player.mark(token, "kept");
@@ -60,8 +60,8 @@ export async function takeOver(storage, shelf, player, link) {
   }
 
   /** @type {(id: string, latest?: string, token?: string) => Promise<boolean>} */
-  async function takeGame(id, latest, token) {
-    const answer = await ask(link.api.getGame(id, { upcoming: true }, ONCE), "game_not_found");
+  async function migrateGame(id, latest, token) {
+    const answer = await ask(status.api.getGame(id, { upcoming: true }, ONCE), "game_not_found");
     const names = [`play:${id}`, `outbox:${id}`, ...(id === latest ? ["game"] : [])];
     const inFormat2 = await read(`play:${id}`);
     if (answer === "not ours") {
@@ -73,33 +73,33 @@ export async function takeOver(storage, shelf, player, link) {
     const outbox = await read(`outbox:${id}`);
     const isWhole = inFormat2?.game?.piles && inFormat2.script && inFormat2.steps;
     const saved = isWhole && !outbox ? inFormat2 : answer && fromFormat1(answer, outbox, token);
-    if (saved && !shelf.values.has(id)) {
-      await shelf.put(id, { ...toState(saved), ...(id === latest && { playedAt: Date.now() }) });
+    if (saved && !shared.values.has(id)) {
+      await shared.put(id, { ...toState(saved), ...(id === latest && { playedAt: Date.now() }) });
     }
     if (answer) await remove(...names);
     return Boolean(answer);
   }
 
-  async function takeAll() {
+  async function migrateAll() {
     const token = await read("token");
     const latest = await read("game");
     const keys = [...(await keysIn(storage)), ...Object.keys(inTab() ?? {})];
     const ids = keys.map((key) => key.match(/^clock:(?:play|outbox):(\w+)$/)?.[1]);
     const named = [...new Set([...ids, latest])].filter((id) => typeof id === "string");
     const heard = await Promise.all([
-      takeToken(),
-      ...named.map((id) => takeGame(id, latest, token)),
+      migrateToken(),
+      ...named.map((id) => migrateGame(id, latest, token)),
     ]);
     return heard.every(Boolean);
   }
 
   async function tryAgain() {
-    do await link.api.sleep(RETRY_MS);
-    while (!link.isClosed && !(await takeAll().catch(() => true)));
+    do await status.api.sleep(RETRY_MS);
+    while (!status.isClosed && !(await migrateAll().catch(() => true)));
   }
 
   // What is damaged past reading is left where it is.
-  if (!(await takeAll().catch(() => true))) tryAgain();
+  if (!(await migrateAll().catch(() => true))) tryAgain();
 }
 
 /** Format 1 kept only the waiting taps. @type {(answer: Game, outbox: any, owner?: string) => Saved} */

@@ -1,13 +1,13 @@
 // Sends one game's waiting taps, whichever tab made them. Tabs may race to do so: If-Match lets
 // only one request through, and sending the others again shows which it was.
 
-import { ApiError, backoffMs, newKey } from "../api.js";
+import { ApiError, backoffMs, newKey } from "./api.js";
 import { confirmed, gone, isFor, legsOf, nextRequest, rebased } from "./state.js";
 
 /**
- * @import {Game} from "../api.js"
- * @import {Link} from "./link.js"
- * @import {Shelf} from "./shelf.js"
+ * @import {Game} from "./api.js"
+ * @import {ConnectionStatus} from "./connection.js"
+ * @import {SharedStorage} from "./storage.js"
  * @import {Hold, Request, State} from "./types.js"
  */
 
@@ -26,19 +26,19 @@ export class Outbox {
   #failures = 0;
   #lastHoldServed = 0;
   #id;
-  #shelf;
-  #link;
+  #shared;
+  #status;
 
-  /** @param {string} id @param {Shelf} shelf @param {Link} link */
-  constructor(id, shelf, link) {
+  /** @param {string} id @param {SharedStorage} shared @param {ConnectionStatus} status */
+  constructor(id, shared, status) {
     this.#id = id;
-    this.#shelf = shelf;
-    this.#link = link;
+    this.#shared = shared;
+    this.#status = status;
   }
 
   /** @returns {State} */
   get state() {
-    return this.#shelf.values.get(this.#id);
+    return this.#shared.values.get(this.#id);
   }
 
   get isEmpty() {
@@ -48,19 +48,19 @@ export class Outbox {
 
   /** @param {Partial<State>} change */
   save(change) {
-    return this.#shelf.put(this.#id, { ...this.state, ...change });
+    return this.#shared.put(this.#id, { ...this.state, ...change });
   }
 
   /** Asks the other tabs to leave the sending to this one. @returns {{n: number, hold: Hold}} */
   claim(ms = HOLD_MS) {
     const n = this.state.n + 1;
-    return { n, hold: { tab: this.#shelf.tab, n, at: Date.now(), ms } };
+    return { n, hold: { tab: this.#shared.tab, n, at: Date.now(), ms } };
   }
 
   /** How much longer another tab has asked to be left alone. */
   get heldMs() {
     const { hold } = this.state;
-    if (!hold || hold.tab === this.#shelf.tab || hold.n <= this.#lastHoldServed) return 0;
+    if (!hold || hold.tab === this.#shared.tab || hold.n <= this.#lastHoldServed) return 0;
     return Math.max(0, Math.min(hold.at + hold.ms - Date.now(), hold.ms));
   }
 
@@ -76,7 +76,7 @@ export class Outbox {
     if (base.gone) {
       await this.save({ base: { ...rebased(this.state, game), epoch: base.epoch + 1 } });
     } else if (game.version > base.game.version) {
-      await this.#link.api.sleep(LAG_MS); // in case the moves were another tab's
+      await this.#status.api.sleep(LAG_MS); // in case the moves were another tab's
       this.#news ??= { game };
       const sent = this.send();
       if (this.isEmpty) await sent;
@@ -91,14 +91,14 @@ export class Outbox {
   }
 
   get #hasWork() {
-    return !this.#link.isClosed && Boolean(this.#news || !this.isEmpty);
+    return !this.#status.isClosed && Boolean(this.#news || !this.isEmpty);
   }
 
   async #drain() {
-    await this.#shelf.sync();
+    await this.#shared.sync();
     while (this.#hasWork) {
       await this.#takeAStep();
-      await this.#shelf.sync();
+      await this.#shared.sync();
     }
     this.#sending = undefined;
   }
@@ -109,7 +109,7 @@ export class Outbox {
     const heldMs = this.heldMs;
     if (heldMs > 0) {
       this.#lastHoldServed = this.state.hold?.n ?? 0; // so that a clock that stands still cannot stop it
-      return this.#link.api.sleep(heldMs);
+      return this.#status.api.sleep(heldMs);
     }
     const request = unsettled ?? nextRequest(this.state, newKey());
     await this.save({ requests: [request], ...this.claim() });
@@ -131,7 +131,7 @@ export class Outbox {
 
   /** @param {Request} request */
   async #deliver(request) {
-    const { api } = this.#link;
+    const { api } = this.#status;
     const { verb, body, key, version } = request;
     try {
       const game = await api[verb](this.#id, body, { key, version, attempts: 1 });
@@ -151,11 +151,11 @@ export class Outbox {
 
   /** @param {unknown} error */
   async #rest(error) {
-    if (this.#link.isClosed || (await this.noteIfGone(error))) return;
-    this.#link.noteFailure(error);
+    if (this.#status.isClosed || (await this.noteIfGone(error))) return;
+    this.#status.noteFailure(error);
     const askedMs = error instanceof ApiError ? error.retryAfterSeconds * 1000 : 0;
     if (askedMs) await this.save(this.claim(askedMs + HOLD_MS));
     this.#failures++;
-    await this.#link.api.sleep(askedMs + backoffMs(this.#failures));
+    await this.#status.api.sleep(askedMs + backoffMs(this.#failures));
   }
 }

@@ -1,11 +1,11 @@
 // One game, as a front end holds it.
 
-import { Listeners } from "./link.js";
+import { Listeners } from "./connection.js";
 import { furthestOf } from "./state.js";
 import { gameOf, movesOf, oddsOf } from "./view.js";
 
 /**
- * @import {ClockApi, Game} from "../api.js"
+ * @import {ClockApi, Game} from "./api.js"
  * @import {Outbox} from "./outbox.js"
  * @typedef {Game & {waiting: number}} LiveGame
  */

@@ -1,11 +1,11 @@
 // Who is playing: the device's tokens, and the last that the service said of its record and today.
 
-import { ApiError } from "../api.js";
-import { hasCode } from "./link.js";
+import { ApiError } from "./api.js";
+import { hasCode } from "./connection.js";
 
 /**
- * @import {ClockApi} from "../api.js"
- * @import {Shelf} from "./shelf.js"
+ * @import {ClockApi} from "./api.js"
+ * @import {SharedStorage} from "./storage.js"
  * @import {Slots, TokenSlot} from "./types.js"
  */
 
@@ -22,12 +22,12 @@ export class Player {
   #refused = new Set();
   /** @type {Promise<void> | undefined} */
   #signingUp;
-  #shelf;
+  #shared;
   #api;
 
-  /** @param {Shelf} shelf @param {ClockApi} api */
-  constructor(shelf, api) {
-    this.#shelf = shelf;
+  /** @param {SharedStorage} shared @param {ClockApi} api */
+  constructor(shared, api) {
+    this.#shared = shared;
     this.#api = api;
   }
 
@@ -44,7 +44,7 @@ export class Player {
   /** @type {(name: string, value: unknown) => Promise<unknown>} */
   set(name, value) {
     const at = Math.max(Date.now(), (this.#slots[name]?.at ?? 0) + 1);
-    return this.#shelf.put(PLAYER, { [name]: { at, value } });
+    return this.#shared.put(PLAYER, { [name]: { at, value } });
   }
 
   /** @type {(token?: string) => TokenSlot["state"] | undefined} */
@@ -70,7 +70,7 @@ export class Player {
    * @type {<T>(call: (token: string) => Promise<T>) => Promise<T | undefined>}
    */
   async ifKnown(call) {
-    await this.#shelf.sync();
+    await this.#shared.sync();
     // One that was put aside is tried once more at each opening, and whenever the rest fail.
     const tokens = this.#tokens("kept", "aside");
     const lastResort = tokens.filter((token) => this.#refused.has(token));
@@ -102,7 +102,7 @@ export class Player {
   async #signUp() {
     if (this.token) return;
     const { token } = await this.#api.createPlayer();
-    await this.#shelf.sync();
+    await this.#shared.sync();
     if (!this.token) await this.mark(token, "kept"); // another tab may have been quicker
   }
 
@@ -113,7 +113,7 @@ export class Player {
 
   /** @returns {Slots} */
   get #slots() {
-    return this.#shelf.values.get(PLAYER) ?? {};
+    return this.#shared.values.get(PLAYER) ?? {};
   }
 
   /** @type {(...states: string[]) => string[]} */

@@ -1,7 +1,7 @@
 // What a device knows of one game, and the next request. These functions change nothing.
 
 /**
- * @import {Game} from "../api.js"
+ * @import {Game} from "./api.js"
  * @import {Base, Done, Leg, Request, State} from "./types.js"
  */
 

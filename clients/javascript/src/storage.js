@@ -3,11 +3,11 @@
 // An entry never changes. To save a value, a tab writes a new entry with all that it knows, and
 // only then removes the entries that it had merged into that. So no race can lose a write.
 
-import { newKey } from "../api.js";
+import { newKey } from "./api.js";
 
 /** @import {Storage, StorageTrouble} from "./types.js" */
 
-export class Shelf {
+export class SharedStorage {
   tab = newKey().slice(0, 12);
   /** @type {Map<string, any>} */
   values = new Map();
@@ -79,7 +79,7 @@ export class Shelf {
       const [name] = key.slice(this.#prefix.length).split(" ");
       const json = String(text).replace(/^\S* /, "");
       this.#merged.set(key, name);
-      if (text === sealed(json)) {
+      if (text === withChecksum(json)) {
         this.#take(name, JSON.parse(json));
       } else {
         this.#report("damaged");
@@ -93,7 +93,7 @@ export class Shelf {
     const value = this.values.get(name);
     const outdated = this.#keysOf(name);
     const key = `${this.#prefix}${name} ${this.tab}-${this.#written++}`;
-    if (value) await storage.setItem(key, sealed(JSON.stringify(value)));
+    if (value) await storage.setItem(key, withChecksum(JSON.stringify(value)));
     if (this.values.get(name) === value) this.#unsaved.delete(name);
     this.#merged.set(key, name);
     await this.#remove(storage, outdated);
@@ -136,7 +136,7 @@ export async function keysIn(storage) {
 }
 
 /** After a checksum, which shows any damage. @param {string} json */
-function sealed(json) {
+function withChecksum(json) {
   let hash = 0;
   for (let at = 0; at < json.length; at++) hash = (Math.imul(hash, 31) + json.charCodeAt(at)) | 0;
   return `${hash} ${json}`;

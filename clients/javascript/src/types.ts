@@ -1,6 +1,6 @@
 // What the client keeps. A change to what is saved is a new format.
 
-import type { Game, Turn } from "../api.js";
+import type { Game, Turn } from "./api.js";
 
 type Maybe<T> = T | Promise<T>;
 

@@ -3,7 +3,7 @@
 import { guessesOf, legsOf, sum } from "./state.js";
 
 /**
- * @import {Game, Move, Odds} from "../api.js"
+ * @import {Game, Move, Odds} from "./api.js"
  * @import {State} from "./types.js"
  */
 

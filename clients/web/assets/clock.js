@@ -3,7 +3,7 @@
 
 import { capitalised, cardName, html, pileName, svg } from "./dom.js";
 
-/** @import {Move} from "./api.js" */
+/** @import {Move} from "../../javascript/src/api.js" */
 
 const PILES = Array.from({ length: 13 }, (_, index) => index + 1);
 const CENTRE = 13;
@@ -12,12 +12,12 @@ const FAN = 9; // the most from the first card of a pile to the last
 const RANK_WIDTH = 2.75; // what must show of a card for its rank to be read
 const RETRY_MS = 3000;
 
-/** The service draws all the cards on one sheet. @param {string} url The service's. */
-export async function loadCards(url) {
-  const answer = await fetch(`${url}/pictures/cards.svg`).catch(() => undefined);
+/** Loads the one SVG sheet that has every card. The service draws that sheet. */
+export async function loadCards() {
+  const answer = await fetch(new URL("cards.svg", import.meta.url)).catch(() => undefined);
   const sheet = answer?.ok ? await answer.text().catch(() => "") : "";
   if (!sheet) {
-    setTimeout(() => loadCards(url), RETRY_MS);
+    setTimeout(loadCards, RETRY_MS);
     return;
   }
   const { documentElement } = new DOMParser().parseFromString(sheet, "image/svg+xml");

@@ -1,6 +1,6 @@
 // The page's client, the player's settings, and word of each change to either.
 
-import { openClient } from "./client/client.js";
+import { openClient } from "../../javascript/src/client.js";
 
 /** @type {(() => void)[]} */
 const watchers = [];

@@ -52,7 +52,7 @@ export async function copy(text) {
   }
 }
 
-/** @import {Summary} from "./api.js" */
+/** @import {Summary} from "../../javascript/src/api.js" */
 
 /** @type {Record<string, string>} */
 const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };

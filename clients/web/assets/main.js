@@ -94,7 +94,7 @@ function catchUp() {
   if (troubled() || (client.today && !today())) client.refresh();
 }
 
-/** @param {string | undefined} token The one that the page opened with. */
+/** @param {string | undefined} token The token that the page opened with. */
 function watchForDeletion(token) {
   const text = "Your record has been deleted. A new one begins with your next game.";
   const hasBegunAnew = () =>
@@ -106,7 +106,7 @@ function watchForDeletion(token) {
   });
 }
 
-/** Not sooner, since Firefox asks the player. */
+/** Asks the browser to keep the storage. Firefox prompts the player, so this waits for a record. */
 function persistOnceThereIsARecord() {
   let hasAsked = parent !== window;
   watch(() => {
@@ -116,10 +116,11 @@ function persistOnceThereIsARecord() {
   });
 }
 
-/** The page works without it, as it must where there is no TLS. */
+/** The page also works with no service worker, as it must where there is no TLS. */
 function installWorker() {
-  const script = document.querySelector("meta[name=clock-worker]")?.getAttribute("content");
-  if (!script || parent !== window || script.includes("/test/scenarios/")) return;
+  const script = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=service-worker]"))
+    .href;
+  if (parent !== window || script.includes("/test/scenarios/")) return;
   // The worker's scope ends in a slash, so a reload or a bookmark must have one.
   const home = script.replace(/[^/]*$/, "");
   history.replaceState(history.state, "", home + location.search);
@@ -148,7 +149,7 @@ function start() {
   watchForDeletion(client.token);
   persistOnceThereIsARecord();
   loadTheRestOncePlayable();
-  loadCards(client.url);
+  loadCards();
   if (client.token) client.flush().then(() => client.refresh()); // what was left may end a game
   document.documentElement.toggleAttribute("data-started"); // boot.js need watch no longer
   draw();

@@ -1,6 +1,6 @@
 // What the player has yet to be told. A notice can be closed, and goes when it stops being true.
 
-import { ApiError } from "./api.js";
+import { ApiError } from "../../javascript/src/api.js";
 import { changed, client } from "./device.js";
 
 /**
@@ -49,6 +49,6 @@ export function explain(error) {
 }
 
 /** Whether the same request may succeed later. @param {unknown} error */
-export function isPassing(error) {
-  return error instanceof ApiError && (error.passing || error.code === "http_error");
+export function isRetryable(error) {
+  return error instanceof ApiError && (error.retryable || error.code === "http_error");
 }

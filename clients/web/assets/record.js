@@ -1,13 +1,13 @@
 // The dialog that shows the player's record, and carries it to another device.
 
+import { hasCode } from "../../javascript/src/connection.js";
 import { drawCalendar, forgetMonth } from "./calendar.js";
-import { hasCode } from "./client/link.js";
 import { bestTime, changed, choose, client, watch } from "./device.js";
 import { byId, copy, counted, gameName, html, keepingFocus, stopwatch, write } from "./dom.js";
 import { explain, notify, troubled } from "./notice.js";
 import { current, newGame, playDaily, resume } from "./table.js";
 
-/** @import {Player, Summary} from "./api.js" */
+/** @import {Player, Summary} from "../../javascript/src/api.js" */
 
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("record"));
 /** @type {{token?: string, games: Summary[]}} */

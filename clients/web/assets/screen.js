@@ -19,8 +19,8 @@ import { latestNotice } from "./notice.js";
 import { busy, current, latestIn, turn } from "./table.js";
 
 /**
- * @import {Game} from "./api.js"
- * @import {Play} from "./client/play.js"
+ * @import {Game} from "../../javascript/src/api.js"
+ * @import {Play} from "../../javascript/src/play.js"
  * @import {Latest} from "./table.js"
  */
 

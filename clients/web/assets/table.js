@@ -2,11 +2,11 @@
 // It draws nothing, so it can ask for the first game while the rest of the page is still loading.
 
 import { bestTime, changed, choose, client, opened, setting } from "./device.js";
-import { explain, isPassing, notify, troubled } from "./notice.js";
+import { explain, isRetryable, notify, troubled } from "./notice.js";
 
 /**
- * @import {Deal} from "./api.js"
- * @import {Play} from "./client/play.js"
+ * @import {Deal} from "../../javascript/src/api.js"
+ * @import {Play} from "../../javascript/src/play.js"
  * @typedef {{guess?: number, unscored?: boolean, undone?: boolean, hinted?: boolean,
  *   revealed?: boolean}} Latest What the player last did in this tab.
  * @typedef {{get: () => Promise<Play | undefined>, isOrdinary?: boolean, isLink?: boolean}} Order
@@ -151,7 +151,7 @@ async function fetchFor(order) {
     try {
       return await order.get();
     } catch (error) {
-      if (!isPassing(error) || (current() && !order.isLink)) throw error;
+      if (!isRetryable(error) || (current() && !order.isLink)) throw error;
       await new Promise((wake) => setTimeout(wake, REDEAL_MS));
     }
   }
@@ -159,7 +159,7 @@ async function fetchFor(order) {
 
 /** @type {(error: unknown, order: Order) => import("./notice.js").Notice} */
 function refusal(error, order) {
-  if (isPassing(error)) {
+  if (isRetryable(error)) {
     const cause = client.connection === "lost" ? "Dealing needs a connection." : explain(error);
     const action = () => open(order);
     return { text: `Nothing was dealt. ${cause}`, holds: troubled, label: "Try again", action };

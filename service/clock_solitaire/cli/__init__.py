@@ -6,10 +6,12 @@ gets a message instead of an ImportError.
 
 import click
 
-from . import backup, keys, restore, serve, simulate
+from . import backup, keys, page, restore, serve, simulate
 
 
-@click.group(commands=[serve.serve, backup.backup, restore.restore, keys.keys, simulate.simulate])
+@click.group(
+    commands=[serve.serve, backup.backup, restore.restore, keys.keys, page.page, simulate.simulate]
+)
 @click.version_option(package_name="clock-solitaire")
 def main() -> None:
     """Clock Solitaire over HTTP."""

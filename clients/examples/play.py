@@ -1,0 +1,36 @@
+"""Plays one game over plain HTTP, with nothing but the standard library."""
+
+import json
+import os
+import time
+import uuid
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+URL = os.environ.get("CLOCK_URL", "http://localhost:8000")
+
+
+def post(path: str, **fields: object) -> Any:
+    # Every retry has the same key, so the service applies the request only once.
+    headers = {"Content-Type": "application/json", "Idempotency-Key": str(uuid.uuid4())}
+    request = Request(f"{URL}/v1{path}", json.dumps(fields).encode(), headers)
+    for attempt in range(5):
+        try:
+            return json.load(urlopen(request, timeout=12))
+        except HTTPError as error:
+            if error.code < 500 and error.code not in (408, 429):
+                raise
+            time.sleep(int(error.headers.get("Retry-After", 0)))
+        except (OSError, HTTPException):
+            pass  # no answer came, or only part of one
+        time.sleep(0.1 * 2**attempt)
+    raise SystemExit(f"No answer from {URL}.")
+
+
+game = post("/games", mode="winnable")
+while game["status"] == "playing":
+    game = post(f"/games/{game['id']}/turn")
+    print("{number:2}. {card} goes to pile {to_pile}".format(**game["last_move"]))
+print(game["message"])

@@ -1,0 +1,46 @@
+/**
+ * @typedef {{code: string, detail: string, requests: number[]}} Finding
+ * @typedef {Finding & {verdict: "failed" | "doubtful" | "passed" | "untested"}} Check
+ * @typedef {{ok: boolean, detail?: string, checks: Check[],
+ *   faults: {fault: string, struck: number}[]}} Report
+ * @typedef {Record<string, unknown>} Fields
+ */
+/**
+ * Makes a scenario. Give the client its `url`. A mistake in a field rejects, in the service's words.
+ * @param {string} serviceUrl
+ * @param {Fields} [fields]
+ */
+export function scenario(serviceUrl: string, fields?: Fields): Promise<{
+    url: string;
+    path: string;
+    appKey: string;
+    timeline: string;
+    /** @type {(fields: Fields) => Promise<void>} Each replaces the old one, and null clears it. */
+    update: (fields: Fields) => Promise<void>;
+    /** @type {() => Promise<Record<string, any>[]>} */
+    requests: () => Promise<Record<string, any>[]>;
+    /** @type {() => Promise<Finding[]>} */
+    findings: () => Promise<Finding[]>;
+    /** @type {() => Promise<Report>} */
+    report: () => Promise<Report>;
+    /** @type {() => Promise<void>} */
+    delete: () => Promise<void>;
+}>;
+export type Finding = {
+    code: string;
+    detail: string;
+    requests: number[];
+};
+export type Check = Finding & {
+    verdict: "failed" | "doubtful" | "passed" | "untested";
+};
+export type Report = {
+    ok: boolean;
+    detail?: string;
+    checks: Check[];
+    faults: {
+        fault: string;
+        struck: number;
+    }[];
+};
+export type Fields = Record<string, unknown>;
