@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 # /// script
 # requires-python = ">=3.11"
-# dependencies = ["requests", "rich"]
+# dependencies = ["httpx2", "rich"]
 # ///
-"""Clock Solitaire in the terminal. Its client class is in clock_api.py, to import or copy."""
+"""Clock Solitaire in the terminal. The package clock_api makes the requests."""
 
 import argparse
 import json
@@ -22,7 +22,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.progress import track
 
-from clock_api import DEFAULT_URL, ClockClient, ClockError, Json
+from clock_api import DEFAULT_URL, ClockClient, ClockError, Game, Odds
 from clock_decks import MOST_BYTES, read_deck
 from clock_terminal import draw, read_keys
 
@@ -33,7 +33,7 @@ _WHICH_PILE = "Which pile? 1 to 9, 0 for ten, j, q or k"
 class _Session:
     """A game on the screen, and what each key does to it."""
 
-    def __init__(self, client: ClockClient, game: Json, screen: Live) -> None:
+    def __init__(self, client: ClockClient, game: Game, screen: Live) -> None:
         self.client = client
         self.game = game
         self.screen = screen
@@ -47,7 +47,7 @@ class _Session:
                 odds = self.client.odds(self.game)
         self.say(note, odds)
 
-    def say(self, note: str, odds: Json | None = None) -> None:
+    def say(self, note: str, odds: Odds | None = None) -> None:
         self.screen.update(draw(self.game, note, odds, self.screen.console.size), refresh=True)
 
     def keys_to_the_end(self) -> Iterator[str]:
@@ -63,7 +63,7 @@ class _Session:
                 self.game = error.problem["game"]
                 return "The game had moved on. You are now up to date."
             if error.code in ("game_over", "nothing_to_undo"):
-                return str(error.problem["title"])
+                return error.problem["title"]
             raise
 
     def _act(self, key: str) -> str:
@@ -73,18 +73,18 @@ class _Session:
             self.game = self.client.turn(self.game, guess=_PILE_KEYS[key])
             right = self.game["last_move"]["to_pile"] == _PILE_KEYS[key]
             verdict = "Right!" if right else "Not this time."
-            return str(self.game.get("message", verdict))
+            return self.game.get("message", verdict)
         if key in (" ", "t", "\n", "\r"):
             self.game = self.client.turn(self.game)
         elif key == "u":
             self.game = self.client.undo(self.game)
         elif key == "n":
-            mode = "random" if self.game["mode"] == "random" else "winnable"
-            self.game = self.client.new_game(mode=mode)
+            is_classic = self.game["mode"] == "random"
+            self.game = self.client.new_game(mode="random" if is_classic else "winnable")
         elif key == "o":
             self.shows_odds = not self.shows_odds
         elif key == "h":
-            return str(self.client.hint(self.game)["message"])
+            return self.client.hint(self.game)["message"]
         return _WHICH_PILE if self.guessing else ""
 
 
@@ -116,7 +116,7 @@ def play(client: ClockClient, options: argparse.Namespace) -> None:
         print(json.dumps(session.game))
 
 
-def _first_game(client: ClockClient, options: argparse.Namespace) -> Json:
+def _first_game(client: ClockClient, options: argparse.Namespace) -> Game:
     if options.game is not None:
         return client.game(options.game)
     if options.daily:
@@ -143,9 +143,18 @@ def tally(client: ClockClient, options: argparse.Namespace) -> None:
 
 def share(client: ClockClient, options: argparse.Namespace) -> None:
     shared = client.share(options.game)
-    print(shared["text"], shared["board"], f"Picture: {shared['picture']}", sep="\n\n")
+    print(shared["text"], end="\n\n")
+    if not _is_open_daily(client.game(options.game), options.url):
+        print(shared["board"], f"Picture: {shared['picture']}", sep="\n\n")
     if "replay" in shared:
         print(f"Play it: {shared['replay']}")
+
+
+def _is_open_daily(game: Game, url: str) -> bool:
+    """Whether the game has the cards of a daily whose date has not yet ended everywhere."""
+    seed = game.get("seed", "")
+    date = seed.removeprefix("daily:") if seed.startswith("daily:") else game.get("date")
+    return date is not None and date >= ClockClient(url).daily(tz="-12:00")["date"]
 
 
 def new_player(client: ClockClient, options: argparse.Namespace) -> None:
@@ -220,8 +229,6 @@ def parse_options() -> argparse.Namespace:
     if not options.token and options.run is not new_player:
         with suppress(OSError):
             options.token = _token_file(options.url).read_text(errors="replace").strip()
-    if not re.match(r"https?://[^/\s]", options.url):
-        sys.exit(f"--url must be like {DEFAULT_URL}.")
     if options.token and not re.fullmatch("[!-~]+", options.token):
         sys.exit("--token has a space or a stray character in it. Copy it again.")
     if options.run is tally and options.games < 1:
@@ -240,7 +247,7 @@ def _one_line(text: str) -> str:
 
 def _waiting_note(error: ClockError) -> str:
     if error.retry_after:
-        return f"The service asks for a wait of {error.retry_after} s."
+        return f"The service asks for a wait of {error.retry_after:.0f} s."
     return "No answer. Trying again..."
 
 
@@ -252,10 +259,15 @@ def _mention_wait(error: ClockError) -> None:
 def main() -> None:
     options = parse_options()
     try:
-        options.run(ClockClient(options.url, options.token, on_retry=_mention_wait), options)
+        client = ClockClient(options.url, options.token, on_retry=_mention_wait)
+    except ValueError:
+        sys.exit(f"--url must be like {DEFAULT_URL}.")
+    try:
+        options.run(client, options)
     except ClockError as error:
         file = _token_file(options.url)
-        message = f"{error} ({error.code})"
+        request = f", request {error.request_id}" if error.request_id else ""
+        message = f"{error} ({error.code}{request})"
         if error.code == "unauthorized" and file.exists():
             message += f" If the token in {file} is stale, delete it and run new-player."
         sys.exit(_one_line(message))

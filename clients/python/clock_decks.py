@@ -41,6 +41,8 @@ def _lines(text: str) -> Lines:
         return [(f"entry {number}", each) for number, each in enumerate(strings, 1)]
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
+        if not line.strip():
+            continue
         bare = line.partition("#")[0]
         strings = _in_json(line) or _in_json(bare.rstrip(", "))
         lines.append((f"line {number}", " ".join(strings) if strings else bare))
@@ -140,7 +142,13 @@ def _columns(lines: Lines) -> list[Lines]:
     holding = sorted(at for at, count in counts.items() if count >= fewest)
     if holding:
         _check_order([row for at, row in cells if at == holding[0]][:52])
-    return [[(place, row[at]) for place, row in rows if at < len(row)] for at in holding]
+    # One pass over the cells. A pass over the rows for each column would take quadratic time.
+    columns: dict[int, Lines] = {at: [] for at in holding}
+    for place, row in rows:
+        for at, cell in enumerate(row):
+            if at in columns:
+                columns[at].append((place, cell))
+    return list(columns.values())
 
 
 def _rows(lines: Lines, delimiter: str) -> Rows:

@@ -9,7 +9,7 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from clock_api import Json
+from clock_api import Game, Odds
 
 _SUITS = {"C": ("♣", ""), "D": ("♦", "red"), "H": ("♥", "red"), "S": ("♠", "")}
 _FACE = [[0, 11, 12, 1, 0], [10, 0, 0, 0, 2], [9, 0, 13, 0, 3], [8, 0, 0, 0, 4], [0, 7, 6, 5, 0]]
@@ -20,7 +20,7 @@ _KEY_PRESS = re.compile(r"\x1b+(?:\[\[?[0-?]*[ -/]*[@-~]|O?.)?|.", re.DOTALL)
 
 
 def draw(
-    game: Json, note: str, odds: Json | None = None, size: tuple[int, int] = (80, 24)
+    game: Game, note: str, odds: Odds | None = None, size: tuple[int, int] = (80, 24)
 ) -> Group:
     """In a terminal of under 75 columns or 22 lines, it is drawn more tightly."""
     columns, lines = size
@@ -44,7 +44,7 @@ def draw(
     return Group(Text(title), face, Text(figures), status, Text(_KEYS, "dim"))
 
 
-def _draw_pile(game: Json, number: int, odds: Json | None, roomy: bool) -> Text:
+def _draw_pile(game: Game, number: int, odds: Odds | None, roomy: bool) -> Text:
     pile = game["piles"][number - 1]
     short_name = "K" if number == 13 else str(number)
     name = pile["label"] if roomy or not odds else short_name

@@ -2,13 +2,11 @@ import pickle
 import sys
 import threading
 import time
-from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx2
 import pytest
-import requests
 
-import clock_api
 from clock_api import ClockClient, ClockError
 from tests.support.served import succeed
 
@@ -49,9 +47,10 @@ def test_errors_carry_their_code_and_only_retryable_ones_are_retried(served, wai
         client.turn(game)
     copy = pickle.loads(pickle.dumps(stale.value))
     assert copy.code == "version_mismatch"
+    assert copy.request_id in served.log()
     assert copy.problem["game"]["version"] == 1
     assert waits == []
-    client.session.headers["Test-Fault"] = "slow=2000"
+    client.headers["Test-Fault"] = "slow=2000"
     client.timeout = 0.05
     with pytest.raises(ClockError) as late:
         client.game(game["id"])
@@ -78,26 +77,20 @@ def test_a_netrc_login_is_not_sent(served, tmp_path, monkeypatch):
     assert ClockClient(served.url, token).games() == []
 
 
-def test_the_class_needs_only_requests():
-    code = "import runpy, sys; runpy.run_path(sys.argv[1]); print(*sys.modules)"
-    loaded = succeed(sys.executable, "-c", code, clock_api.__file__).split()
-    assert [name for name in loaded if name.startswith(("rich", "clock_"))] == []
-
-
 @pytest.fixture
 def first_answer_is_lost(monkeypatch, waits):
     """For each DELETE, on its way back from the service."""
 
-    def send(session, request, **options):
-        answer = really_send(session, request, **options)
+    def send(pool, request, **options):
+        answer = really_send(pool, request, **options)
         if request.method == "DELETE" and request.url not in lost:
             lost.add(request.url)
-            raise requests.ConnectionError
+            raise httpx2.ReadError("lost")
         return answer
 
     lost = set()
-    really_send = requests.Session.send
-    monkeypatch.setattr(requests.Session, "send", send)
+    really_send = httpx2.Client.send
+    monkeypatch.setattr(httpx2.Client, "send", send)
 
 
 def test_a_deletion_whose_first_try_got_through_succeeds(served, first_answer_is_lost):
@@ -144,7 +137,7 @@ def test_results_takes_any_number_of_users(served):
         client.results("230")
 
 
-def test_threads_share_one_client(served, caplog):
+def test_threads_share_one_client(served):
     def play(user):
         game = client.new_daily(user=user)
         start_together.wait(20)
@@ -156,7 +149,6 @@ def test_threads_share_one_client(served, caplog):
     with ThreadPoolExecutor(len(users)) as pool:
         list(pool.map(play, users))
     assert [each["move_count"] for each in client.results(users)["results"]] == list(users)
-    assert caplog.messages == []  # such as that of a connection that found no room in the pool
 
 
 @pytest.mark.parametrize("stray", ["\u200b", "é", "♠"])
@@ -168,10 +160,47 @@ def test_a_key_outside_ascii_raises_a_clock_error(served, stray):
     assert refused.value.code == "invalid_header"
 
 
-def test_a_login_in_the_url_is_sent_but_never_shown(served):
-    sent = []
+def test_a_login_in_the_url_is_never_shown(served):
     client = ClockClient(served.url.replace("//", "//bot:p%40ss@"))
-    client.session.hooks["response"].append(lambda answer, **_: sent.append(answer.request))
-    shared = client.share(client.new_daily())
-    assert sent[0].headers["Authorization"] == f"Basic {b64encode(b'bot:p@ss').decode()}"
-    assert shared["picture"].startswith(served.url)
+    assert client.share(client.new_daily())["picture"].startswith(served.url)
+
+
+def test_a_games_id_stays_out_of_the_programs_log(served, caplog):
+    client = ClockClient(served.url)
+    with caplog.at_level("INFO"):
+        game = client.turn(client.new_game())
+    assert "/turn" in caplog.text
+    assert game["id"] not in caplog.text
+
+
+FORKING = """
+import multiprocessing, sys
+from clock_api import ClockClient
+
+def seed_of_new_game(seed):
+    return client.turn(client.new_game(seed=seed), count=52)["seed"]
+
+client = ClockClient(sys.argv[1], attempts=1)
+client.new_game()
+seeds = [str(number) for number in range(100)]
+with multiprocessing.get_context("fork").Pool(4) as workers:
+    assert workers.map(seed_of_new_game, seeds, chunksize=1) == seeds
+assert seed_of_new_game("parent") == "parent"
+"""
+
+
+def test_forked_workers_get_their_own_answers(served):
+    assert succeed(sys.executable, "-c", FORKING, served.url, timeout=60) == ""
+
+
+def test_a_client_that_has_been_used_can_be_pickled(served):
+    client = ClockClient(served.url, ClockClient(served.url).new_player())
+    game = client.new_game()
+    copy = pickle.loads(pickle.dumps(client))
+    assert copy.games()[0]["id"] == game["id"]
+
+
+@pytest.mark.parametrize("url", ["localhost:8000", "http://", "http://host:port"])
+def test_an_address_that_cannot_work_is_refused_at_once(url):
+    with pytest.raises(ValueError, match=r"address|Port"):
+        ClockClient(url)

@@ -10,7 +10,7 @@ import termios
 import pytest
 
 import clock_client
-from clock_client import ClockClient
+from clock_api import ClockClient
 from clock_solitaire.testing.contract import FAULTS
 from tests.support import DEALS, until
 from tests.support.served import environment, run, succeed
@@ -161,5 +161,21 @@ def test_an_app_plays_for_its_users_and_shares_their_games(served):
     assert [client.stats(user=user)["daily"]["played"] for user in (1, 2)] == [1, 0]
     shared = client.share(game)
     assert shared["picture"].startswith(f"{served.url}/pictures/")
-    printed = succeed(*SCRIPT, "share", game["id"], "--url", served.url)
-    assert all(shared[field] in printed for field in ("text", "board", "picture", "replay"))
+
+
+@pytest.mark.parametrize(
+    ("now", "shows_cards"), [("2027-01-06T11:58:00Z", False), ("2027-01-06T12:00:00Z", True)]
+)
+@pytest.mark.parametrize("is_replay", [False, True])
+def test_share_leaves_out_a_dailys_cards_until_its_date_has_ended_everywhere(
+    served, now, shows_cards, is_replay
+):
+    client = ClockClient(served.scenario(now=now).url)
+    replay = client.new_game(mode="winnable", seed="daily:2027-01-05")
+    game = client.turn(replay if is_replay else client.new_daily("2027-01-05"), count=52)
+    shared = client.share(game)
+    printed = succeed(*SCRIPT, "share", game["id"], "--url", client.url)
+    assert shared["text"] in printed
+    assert shared["replay"] in printed
+    assert (shared["board"] in printed) == shows_cards
+    assert (shared["picture"] in printed) == shows_cards

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -116,3 +117,23 @@ def test_several_decks_need_a_number(saved):
 def test_a_file_that_is_no_deck_says_why(saved, words):
     with pytest.raises(ValueError, match=words):
         read_deck(saved)
+
+
+@pytest.mark.parametrize("filler", ["\n", "note\n"])
+def test_the_work_is_linear_in_the_size_of_a_wide_table_with_many_more_lines(filler):
+    def lines_run(columns):
+        def count(*_):
+            nonlocal lines
+            lines += 1
+            return count
+
+        rows = "".join(",".join([card] * columns) + "\n" for card in DECK)
+        lines = 0
+        sys.settrace(count)
+        try:
+            assert read_deck((rows + filler * 10 * columns).encode(), number=1) == DECK
+        finally:
+            sys.settrace(None)
+        return lines
+
+    assert lines_run(columns=200) < 4.2 * lines_run(columns=50)

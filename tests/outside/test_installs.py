@@ -87,3 +87,33 @@ def test_the_lowest_versions_that_are_allowed_play(venv, store):
         assert_plays(served)
         assert served.get("/v1/daily?tz=Asia/Tokyo").ok
         assert "clock_games_created_total" in served.metrics()
+
+
+TYPED = """
+from clock_api import AsyncClockClient, ClockClient, Game
+
+async def play(clock: AsyncClockClient) -> Game:
+    return await clock.turn(await clock.new_game(mode="winnable"), count=52)
+
+clock = ClockClient()
+count: int = clock.turn(clock.games()[0])["move_count"]
+clock.new_game()["move_cuont"]  # type: ignore[typeddict-item]
+clock.new_game(mode="winable")  # type: ignore[arg-type]
+clock.turn("id", count="3")  # type: ignore[arg-type]
+"""
+
+
+@pytest.mark.parametrize(
+    "source",
+    [ROOT / "clients/python", f"git+file://localhost{ROOT}#subdirectory=clients/python"],
+    ids=["folder", "git"],
+)
+def test_the_python_client_installs_alone_plays_and_is_typed(venv, served, tmp_path, source):
+    succeed(venv / "pip", "install", *PINNED, source)
+    assert "flask" not in succeed(venv / "pip", "list").lower()
+    [bot] = blocks("README.md", "python")
+    bot = bot.replace("http://localhost:8000", served.url)
+    assert "\nWon" in succeed(venv / "python", "-c", bot, cwd=tmp_path)
+    (tmp_path / "typed.py").write_text(TYPED)
+    mypy = (sys.executable, "-m", "mypy", "--strict", "--python-executable", venv / "python")
+    assert "Success" in succeed(*mypy, "typed.py", cwd=tmp_path)

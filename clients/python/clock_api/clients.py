@@ -1,0 +1,180 @@
+"""The blocking client and the async client. Each carries out the steps of a call in its own way."""
+
+import asyncio
+import logging
+import os
+import re
+import time
+from collections.abc import Callable, Coroutine
+from functools import wraps
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, cast
+
+import httpx2
+
+from . import calls
+from .exchange import Caller, Outcome, Request, Steps
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Pool = TypeVar("Pool")
+
+
+def _hide_game_id(record: logging.LogRecord) -> bool:
+    """httpx2 logs each URL, and whoever has a game's id can play or delete that game."""
+    hidden, count = re.subn(r"/v1/games/\w+", "/v1/games/[hidden]", record.getMessage())
+    if count:
+        record.msg = hidden
+        record.args = ()
+    return True
+
+
+logging.getLogger("httpx2").addFilter(_hide_game_id)
+
+
+class _PoolingCaller(Caller, Generic[Pool]):
+    """Connections belong to the process, and the event loop, that opened them.
+
+    Two processes that shared a connection would read each other's answers.
+    """
+
+    _owned_pool: tuple[object, Pool] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_owned_pool": None}
+
+    def _pool_for(self, owner: object, make: Callable[[], Pool]) -> Pool:
+        owned = self._owned_pool
+        if owned is None or owned[0] != owner:
+            owned = self._owned_pool = (owner, make())
+        return owned[1]
+
+    def _take_pool(self, owner: object) -> Pool | None:
+        owned = self._owned_pool
+        self._owned_pool = None
+        return owned[1] if owned and owned[0] == owner else None
+
+
+def _blocking(
+    call: Callable[Concatenate[Caller, P], Steps[T]],
+) -> Callable[Concatenate["ClockClient", P], T]:
+    @wraps(call)
+    def method(client: "ClockClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        steps = call(client, *args, **kwargs)
+        outcome = None
+        while True:
+            try:
+                step = steps.send(outcome)
+            except StopIteration as end:
+                return cast(T, end.value)
+            outcome = client._carry_out(step)
+
+    return method
+
+
+class ClockClient(_PoolingCaller[httpx2.Client]):
+    """Methods raise ClockError once any retries are spent. Threads can share one client."""
+
+    new_game = _blocking(calls.new_game)
+    new_daily = _blocking(calls.new_daily)
+    daily = _blocking(calls.daily)
+    results = _blocking(calls.results)
+    game = _blocking(calls.game)
+    turn = _blocking(calls.turn)
+    undo = _blocking(calls.undo)
+    hint = _blocking(calls.hint)
+    moves = _blocking(calls.moves)
+    odds = _blocking(calls.odds)
+    share = _blocking(calls.share)
+    delete_game = _blocking(calls.delete_game)
+    new_player = _blocking(calls.new_player)
+    stats = _blocking(calls.stats)
+    games = _blocking(calls.games)
+    delete_player = _blocking(calls.delete_player)
+
+    def close(self) -> None:
+        """Close the connections. A later call opens new ones."""
+        pool = self._take_pool(os.getpid())
+        if pool:
+            pool.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _carry_out(self, step: Request | float) -> Outcome:
+        if not isinstance(step, Request):
+            time.sleep(step)
+            return None
+        pool = self._pool_for(os.getpid(), httpx2.Client)
+        method, url, headers, body = step
+        try:
+            return pool.request(method, url, headers=headers, json=body, timeout=self.timeout)
+        except httpx2.RequestError as failure:
+            return failure
+
+
+def _awaitable(
+    call: Callable[Concatenate[Caller, P], Steps[T]],
+) -> Callable[Concatenate["AsyncClockClient", P], Coroutine[Any, Any, T]]:
+    @wraps(call)
+    async def method(client: "AsyncClockClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        steps = call(client, *args, **kwargs)
+        outcome = None
+        while True:
+            try:
+                step = steps.send(outcome)
+            except StopIteration as end:
+                return cast(T, end.value)
+            outcome = await client._carry_out(step)
+
+    return method
+
+
+class AsyncClockClient(_PoolingCaller[httpx2.AsyncClient]):
+    """ClockClient's methods as coroutines. A cancelled change may or may not have been made."""
+
+    new_game = _awaitable(calls.new_game)
+    new_daily = _awaitable(calls.new_daily)
+    daily = _awaitable(calls.daily)
+    results = _awaitable(calls.results)
+    game = _awaitable(calls.game)
+    turn = _awaitable(calls.turn)
+    undo = _awaitable(calls.undo)
+    hint = _awaitable(calls.hint)
+    moves = _awaitable(calls.moves)
+    odds = _awaitable(calls.odds)
+    share = _awaitable(calls.share)
+    delete_game = _awaitable(calls.delete_game)
+    new_player = _awaitable(calls.new_player)
+    stats = _awaitable(calls.stats)
+    games = _awaitable(calls.games)
+    delete_player = _awaitable(calls.delete_player)
+
+    async def aclose(self) -> None:
+        """Close the connections. A later call opens new ones."""
+        pool = self._take_pool(_process_and_loop())
+        if pool:
+            await pool.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def _carry_out(self, step: Request | float) -> Outcome:
+        if not isinstance(step, Request):
+            await asyncio.sleep(step)
+            return None
+        pool = self._pool_for(_process_and_loop(), httpx2.AsyncClient)
+        method, url, headers, body = step
+        try:
+            return await pool.request(method, url, headers=headers, json=body, timeout=self.timeout)
+        except httpx2.RequestError as failure:
+            return failure
+
+
+def _process_and_loop() -> object:
+    return os.getpid(), asyncio.get_running_loop()
