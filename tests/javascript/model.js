@@ -1,7 +1,10 @@
 // The service in memory, as far as the client uses it. service.test.js holds it to the real one.
 
 const home = (card) => "A23456789TJQK".indexOf(card[0]) + 1;
-const problem = (status, code, more) => ({ status, body: { code, detail: code, ...more } });
+export const problem = (status, code, more) => ({
+  status,
+  body: { type: `urn:clock-solitaire:problem:${code}`, code, detail: code, ...more },
+});
 const UNKNOWN_PLAYER = problem(401, "unauthorized");
 
 export class Model {

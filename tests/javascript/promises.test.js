@@ -3,15 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openClient } from "../../clients/javascript/src/client.js";
-import { Device, SERVICE, World } from "./world.js";
-
-async function begin() {
-  const world = new World(1);
-  const device = new Device(world);
-  const { client } = await world.run(device.open());
-  const play = await world.run(client.newGame());
-  return { world, device, client, play, served: world.model.games.get(play.game.id) };
-}
+import { begin, Device, SERVICE, World } from "./world.js";
 
 test("a game is a new object after each change, and the same one otherwise", async () => {
   const { world, client, play } = await begin();
@@ -280,9 +272,9 @@ test("Web Storage serves, with key and length", async () => {
 test("each public name is there: one may be added here, and never removed", async () => {
   const { client, play } = await begin();
   const ofClient = `newGame daily resume saved flush close refresh record today now games token
-    checkToken useToken deletePlayer connection storageTrouble subscribe`;
+    checkToken useToken deletePlayer connection storageTrouble subscribe state error cardImage`;
   const ofPlay = `game turn undo subscribe gone overtaken moves upcoming odds elapsedMs nextWasSeen
-    title owner refresh share`;
+    title owner refresh share hint`;
   const missing = (names, owner) => names.split(/\s+/).filter((name) => !(name in owner));
   assert.deepEqual(missing(ofClient, client), []);
   assert.deepEqual(missing(ofPlay, play), []);

@@ -66,13 +66,14 @@ for (const mode of ["random", "winnable"]) {
     for (let tap = 1; play.game.status === "playing"; tap++) {
       if (tap % 6 === 0) play.undo();
       else play.turn({ guess: tap % 14 });
-      const { game, odds } = play;
+      const { game, odds, hint } = play;
       await client.flush();
       const { body } = await real("GET", path);
       const expected = { ...comparable(body), version: body.version - 1, waiting: 1 };
       assert.deepEqual(comparable(game), expected);
       assert.deepEqual(play.game, { ...body, waiting: 0 });
       if (odds) assert.deepEqual(odds, (await real("GET", `${path}/odds`)).body);
+      if (odds) assert.deepEqual(hint, (await real("GET", `${path}/hint`)).body);
     }
     await client.close();
   });
@@ -124,6 +125,19 @@ test("a zone that the service does not know is sent as its offset", async (conte
   }));
   const client = await openClient({ url });
   assert.equal((await client.daily()).game.mode, "daily");
+  await client.close();
+});
+
+test("every link that the client gives is a whole URL that answers", async () => {
+  const client = await openClient({ url: (await scenario(url)).url });
+  const play = await client.daily();
+  const { picture, replay } = await play.share();
+  const cards = play.upcoming.map((move) => client.cardImage(move.card));
+  for (const link of [picture, replay, client.cardImage("back", "png"), ...cards]) {
+    assert.equal((await fetch(link)).status, 200, link);
+  }
+  assert.match(client.cardImage("TH"), /10-of-hearts.svg$/);
+  assert.throws(() => client.cardImage("../x"), RangeError);
   await client.close();
 });
 

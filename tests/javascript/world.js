@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { setImmediate as settled } from "node:timers/promises";
 import { openClient } from "../../clients/javascript/src/client.js";
-import { Model } from "./model.js";
+import { Model, problem } from "./model.js";
 
 export const DEALS = JSON.parse(readFileSync(new URL("../../openapi/deals.json", import.meta.url)));
 export const WINNABLE = DEALS[4].turned.split(" ");
@@ -85,7 +85,10 @@ export class World {
     await this.wait(this.below(fault === "late" ? 15_000 : 60));
     this.requests.push({ method, url, headers, body });
     if (this.isOffline || fault === "refused") throw new TypeError("Failed to fetch");
-    if (fault === "busy") return response(503, '{"code": "store_unavailable"}', "1");
+    if (fault === "busy")
+      return response(503, JSON.stringify(problem(503, "store_unavailable").body), {
+        "Retry-After": "1",
+      });
     if (fault === "gateway") return response(this.pick([401, 404, 412, 502]), "<html>");
     if (fault === "portal")
       return response(200, this.pick(["<html>", "{}", '{"id": "a"}', "null"]));
@@ -104,9 +107,9 @@ export class World {
   }
 }
 
-function response(status, text, retryAfter = null) {
+export function response(status, text, headers = {}) {
   const json = async () => JSON.parse(text);
-  return { status, ok: status < 300, headers: { get: () => retryAfter }, json };
+  return { status, ok: status < 300, headers: { get: (name) => headers[name] ?? null }, json };
 }
 
 /** Its tabs share a storage, which is slow to answer, or else slow to show one tab another's write. */
@@ -184,4 +187,13 @@ class Tab {
 function change(map, key, value) {
   if (value === undefined) map.delete(key);
   else map.set(key, value);
+}
+
+/** A world with one device, whose client has dealt one game. */
+export async function begin() {
+  const world = new World(1);
+  const device = new Device(world);
+  const { client } = await world.run(device.open());
+  const play = await world.run(client.newGame());
+  return { world, device, client, play, served: world.model.games.get(play.game.id) };
 }

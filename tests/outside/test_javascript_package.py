@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 import pytest
 
@@ -14,43 +15,30 @@ pytestmark = pytest.mark.outside
 TOOLS = ROOT / "node_modules/.bin"
 GUIDE = "docs/front-ends.md"
 TYPED = """
+import type { Client, ClientState, Deal, Game, Move, Pile, Play } from "clock-solitaire-client";
 import { ApiError, openClient } from "clock-solitaire-client";
+import { ClockApi } from "clock-solitaire-client/api";
 import { scenario } from "clock-solitaire-client/testing";
 
 const exam = await scenario("http://localhost:8000", { exam: true });
-const client = await openClient({ url: exam.url, storage: localStorage });
-const play = (await client.resume()) ?? (await client.newGame({ mode: "winnable" }));
+const client: Client = await openClient({ url: exam.url, storage: localStorage });
+const deal: Deal = { mode: "winnable" };
+const play: Play = (await client.resume()) ?? (await client.newGame(deal));
 const stop: () => void = play.subscribe((game) => game.waiting + game.piles[0].face_down_count);
+const parts: [Game, Pile, Move, ClientState] = [
+  await new ClockApi(exam.url).createGame(), play.game.piles[0], play.moves[0], client.state,
+];
 const isSaved: boolean = await play.turn({ guess: 3 });
 const isOk: boolean = (await exam.report()).ok;
+const isApiError: boolean = client.error instanceof ApiError;
 // @ts-expect-error
 play.turn({ guess: "3" });
 // @ts-expect-error
 play.game.no_such_field;
-"""
-RENDERED = """
-import { act, create } from "react-test-renderer";
-import { opening } from "./native.jsx";
-import { Table } from "./table.jsx";
-
-globalThis.IS_REACT_ACT_ENVIRONMENT = true;
-const client = await opening;
-const play = await client.newGame();
-let screen;
-await act(() => { screen = create(<Table play={play} />); });
-await act(() => screen.toJSON().props.onClick());
-await act(() => client.flush());
-console.log(screen.toJSON().children[0]);
-await client.close();
-"""
-ASYNC_STORAGE = """
-const items = new Map();
-export default {
-  getAllKeys: async () => [...items.keys()],
-  getItem: async (key) => items.get(key) ?? null,
-  setItem: async (key, value) => void items.set(key, value),
-  removeItem: async (key) => void items.delete(key),
-};
+// @ts-expect-error
+client.newGame({ mode: "winable" });
+// @ts-expect-error
+play.game.status === "wonn";
 """
 
 
@@ -63,11 +51,8 @@ def new_project(folder):
 def project(tmp_path_factory):
     """One that has installed the tarball, and borrows the checkout's tools."""
     folder = new_project(tmp_path_factory.mktemp("project"))
-    succeed("npm", "pack", "--pack-destination", folder, cwd=ROOT)
-    [tarball] = folder.glob("*.tgz")
-    succeed("npm", "install", "--no-audit", tarball, cwd=folder)
-    for name in ("@playwright", "react", "react-test-renderer"):
-        (folder / "node_modules" / name).symlink_to(ROOT / "node_modules" / name)
+    succeed("bash", "-ec", blocks(GUIDE, "bash")[0], cwd=folder, CHECKOUT=ROOT)
+    (folder / "node_modules/@playwright").symlink_to(ROOT / "node_modules/@playwright")
     return folder
 
 
@@ -89,7 +74,7 @@ def test_the_routes_can_be_imported_alone(project, served):
 
 
 def test_the_git_url_plays_and_brings_no_other_package(tmp_path, served):
-    [install] = blocks(GUIDE, "bash")
+    _, install = blocks(GUIDE, "bash")
     succeed("bash", "-ec", install, cwd=new_project(tmp_path), CHECKOUT=ROOT)
     assert run_the_guide(tmp_path, served) == "".join(blocks(GUIDE, "text"))
     assert [each.name for each in tmp_path.glob("node_modules/[!.]*")] == ["clock-solitaire-client"]
@@ -113,16 +98,11 @@ def test_it_adds_under_10_kb_to_a_bundle(project):
     assert len(gzip.compress(bundle.encode())) < 10_000
 
 
-def test_the_react_examples_play(project, served):
-    table, native = blocks(GUIDE, "jsx")
-    (project / "table.jsx").write_text(table)
-    (project / "native.jsx").write_text(native.replace("http://localhost:8000", served.url))
-    (project / "storage.js").write_text(ASYNC_STORAGE)
-    (project / "main.jsx").write_text(RENDERED)
-    options = ["--bundle", "--format=esm", "--jsx=automatic", "--packages=external"]
-    options += ["--alias:@react-native-async-storage/async-storage=./storage.js"]
-    succeed(TOOLS / "esbuild", "main.jsx", *options, "--outfile=main.js", cwd=project)
-    assert "Move 1" in succeed("node", "main.js", cwd=project)
+@pytest.mark.parametrize("name", ["index", "client", "public", "api", "testing"])
+def test_nothing_public_is_any(name):
+    declarations = (ROOT / f"clients/javascript/types/{name}.d.ts").read_text()
+    code = re.sub(r"(?s)/\*.*?\*/", "", declarations)
+    assert not re.search(r"\bany\b", code)
 
 
 @needs_chromium

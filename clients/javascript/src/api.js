@@ -1,10 +1,12 @@
 // The Clock Solitaire API, with safe retries. It imports nothing, so it can be copied alone.
 
 /**
+ * @typedef {"playing" | "won" | "lost"} Status
+ * @typedef {"random" | "winnable" | "daily" | "scripted" | "custom"} Mode
  * @typedef {{number: number, card: string, from_pile: number, to_pile: number, guess?: number}} Move
  * @typedef {{pile: number, label: string, face_down_count: number, face_up: string[]}} Pile
  * @typedef {{made: number, correct: number}} Guesses
- * @typedef {{id: string, mode: string, status: string, move_count: number, updated_at: string,
+ * @typedef {{id: string, mode: Mode, status: Status, move_count: number, updated_at: string,
  *   date?: string}} Summary
  * @typedef {Summary & {version: number, piles: Pile[], guesses: Guesses, elapsed_ms: number,
  *   kings_turned: number, face_down_count: number, can_undo: boolean, created_at: string,
@@ -12,32 +14,48 @@
  *   message?: string, deck?: string[], seed?: string, on_time?: boolean, moves?: Move[],
  *   upcoming?: Move[]}} Game
  * @typedef {{count?: number, guess?: number, guess_each?: number[], took_ms?: number}} Turn
+ * @typedef {{count?: number, took_ms?: number}} Undo
  * @typedef {{upcoming?: boolean}} Listing Whether to list the game's moves, past and future.
+ * @typedef {{pile: number, label: string, message: string}} Hint
  * @typedef {{win: number, next_card: {pile: number, probability: number}[]}} Odds
  * @typedef {{date: string, tz: string, starts_at: string, ends_at: string,
- *   streak_until: string, now: string}} Daily
+ *   streak_until: string, now: string, game_id?: string}} Daily
  * @typedef {{streak: number, date: string, deal_by?: string}} Stake
- * @typedef {{random: {played: number, won: number, expected_wins: number}, guesses: Guesses,
- *   daily: {current_streak: number, best_streak: number, finished_dates: string[],
- *   streak_dates: string[], at_stake?: Stake}}} Player
+ * @typedef {{random: {played: number, won: number, expected_wins: number,
+ *   current_losing_run: number, longest_losing_run: number}, winnable: {played: number},
+ *   daily: {played: number, current_streak: number, best_streak: number, finished_dates: string[],
+ *   streak_dates: string[], at_stake?: Stake}, guesses: Guesses}} Player
  * @typedef {{text: string, board: string, picture: string, alt: string, replay?: string}} Share
- * @typedef {{mode?: string, seed?: string, ends_on_move?: number, deck?: string[]}} Deal
+ * @typedef {{mode?: "random" | "winnable", seed?: string, ends_on_move?: number,
+ *   deck?: string[]}} Deal
  * @typedef {{date?: string, tz?: string, resume?: boolean}} Day
- * @typedef {{token?: string, attempts?: number}} Options
- * @typedef {Options & {key?: string, version?: number}} Guard
+ * @typedef {{status: number, code: string, detail: string, game?: Game}} Problem
+ * @typedef {{token?: string, attempts?: number}} CallOptions
+ * @typedef {CallOptions & {key?: string, version?: number}} ChangeOptions
  */
 
 const TIMEOUT_MS = 12_000;
 const SLOW_MS = 2500;
+const LONGEST_WAIT_MS = 60_000;
 
 export class ApiError extends Error {
-  /** @param {{status: number, code: string, detail: string, game?: Game}} problem */
-  constructor({ status, code, detail, game }, retryAfterSeconds = 0) {
+  /**
+   * @param {Problem} problem
+   * @param {{retryAfterSeconds?: number, requestId?: string, cause?: unknown}} [more]
+   */
+  constructor({ status, code, detail, game }, { retryAfterSeconds = 0, requestId, cause } = {}) {
     super(detail);
-    this.status = status; // 0 if no answer came
+    this.name = "ApiError";
+    /** 0 if no answer came. */
+    this.status = status;
     this.code = code;
-    this.game = game; // with version_mismatch
+    /** With `version_mismatch`, the game as it stands. */
+    this.game = game;
     this.retryAfterSeconds = retryAfterSeconds;
+    /** Names the request in the service's log. */
+    this.requestId = requestId;
+    /** What `fetch` threw, if it threw. */
+    this.cause = cause;
     /** Whether the same request may succeed later. */
     this.retryable = [0, 408, 429].includes(status) || status >= 500;
   }
@@ -53,13 +71,11 @@ export function newKey() {
 export class ClockApi {
   /** @type {string | undefined} The player that new games belong to. */
   token;
-  /** @type {(error: ApiError) => void} Called before each wait to try again. */
-  onRetry = () => {};
+  /** @type {(error?: ApiError) => void} Called after each attempt at a request. */
+  onAttempt = () => {};
   /** @type {() => void} Called when an answer is long in coming. */
   onSlow = () => {};
-  /** @type {(refusal?: ApiError) => void} Called when a request gets an answer that is final. */
-  onAnswer = () => {};
-  /** @type {Map<string, Promise<void>>} Requests that were told to wait. */
+  /** @type {Map<string, Promise<void>>} For each route that sent Retry-After, the end of the wait. */
   #held = new Map();
   /** @type {Set<() => void>} */
   #onClose = new Set();
@@ -72,18 +88,23 @@ export class ClockApi {
     this.#fetch = fetch;
   }
 
-  /** @type {(deal?: Deal, listing?: Listing, guard?: Guard) => Promise<Game>} */
-  createGame = (deal, listing, guard) => this.#change(`/games${query(listing)}`, deal, guard);
-  /** @type {(which?: Day, listing?: Listing, guard?: Guard) => Promise<Game>} */
-  createDailyGame = (which, listing, guard) =>
-    this.#change(`/daily/games${query(listing)}`, which, guard);
-  /** @type {(id: string, move?: Turn, guard?: Guard) => Promise<Game>} */
-  turn = (id, move, guard) => this.#change(`${gamePath(id)}/turn`, move, guard);
-  /** @type {(id: string, move?: {count?: number, took_ms?: number}, guard?: Guard) => Promise<Game>} */
-  undo = (id, move, guard) => this.#change(`${gamePath(id)}/undo`, move, guard);
-  /** @type {(id: string, listing?: Listing, options?: Options) => Promise<Game>} */
+  /** Vue wraps a plain object in a Proxy, which cannot read private fields. A tag prevents that. */
+  get [Symbol.toStringTag]() {
+    return "ClockApi";
+  }
+
+  /** @type {(deal?: Deal, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
+  createGame = (deal, listing, options) => this.#change(`/games${query(listing)}`, deal, options);
+  /** @type {(which?: Day, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
+  createDailyGame = (which, listing, options) =>
+    this.#change(`/daily/games${query(listing)}`, which, options);
+  /** @type {(id: string, move?: Turn, options?: ChangeOptions) => Promise<Game>} */
+  turn = (id, move, options) => this.#change(`${gamePath(id)}/turn`, move, options);
+  /** @type {(id: string, move?: Undo, options?: ChangeOptions) => Promise<Game>} */
+  undo = (id, move, options) => this.#change(`${gamePath(id)}/undo`, move, options);
+  /** @type {(id: string, listing?: Listing, options?: CallOptions) => Promise<Game>} */
   getGame = (id, listing, options) => this.#send(gamePath(id) + query(listing), "piles", options);
-  /** @type {(id: string) => Promise<{pile: number, label: string, message: string}>} */
+  /** @type {(id: string) => Promise<Hint>} */
   getHint = (id) => this.#send(`${gamePath(id)}/hint`, "pile");
   /** @type {(id: string) => Promise<Odds>} */
   getOdds = (id) => this.#send(`${gamePath(id)}/odds`, "next_card");
@@ -95,15 +116,15 @@ export class ClockApi {
   getDaily = (tz) => this.#send(`/daily?tz=${encodeURIComponent(tz)}`, "ends_at");
   /** @type {() => Promise<{token: string}>} */
   createPlayer = () => this.#send("/players", "token", { method: "POST" });
-  /** @type {(tz: string, options?: Options) => Promise<Player>} */
+  /** @type {(tz: string, options?: CallOptions) => Promise<Player>} */
   getPlayer = (tz, options) =>
     this.#send(`/players/me?tz=${encodeURIComponent(tz)}`, "daily", options);
-  /** @type {(options?: Options) => Promise<{games: Summary[]}>} */
+  /** @type {(options?: CallOptions) => Promise<{games: Summary[]}>} */
   listPlayerGames = (options) => this.#send("/players/me/games", "games", options);
-  /** @type {(options?: Options) => Promise<void>} */
+  /** @type {(options?: CallOptions) => Promise<void>} */
   deletePlayer = (options) => this.#send("/players/me", "", { ...options, method: "DELETE" });
 
-  /** @type {(ms: number) => Promise<void>} It ends early if this is closed. */
+  /** @type {(ms: number) => Promise<void>} The sleep ends early on `close`. */
   sleep(ms) {
     return new Promise((wake) => this.#after(ms, wake));
   }
@@ -115,8 +136,8 @@ export class ClockApi {
   }
 
   /**
-   * The key is made once, outside the retries: that is what makes a change happen only once.
-   * @type {(path: string, body?: object, guard?: Guard) => Promise<Game>}
+   * Every retry of a change has the same key, so the service applies the change only once.
+   * @type {(path: string, body?: object, options?: ChangeOptions) => Promise<Game>}
    */
   #change(path, body = {}, { key = newKey(), version, ...options } = {}) {
     /** @type {Record<string, string>} */
@@ -128,29 +149,27 @@ export class ClockApi {
 
   /**
    * @param {string} path
-   * @param {string} field One that a true answer has, and a captive portal's does not.
-   * @param {Options & {method?: string, headers?: Record<string, string>, body?: string}} [options]
+   * @param {string} field A field that the service's answer has, and a captive portal's lacks.
+   * @param {CallOptions & {method?: string, headers?: Record<string, string>, body?: string}} [options]
    */
   async #send(path, field, options = {}) {
     const { token = this.token, attempts = 6, method = "GET", headers = {}, body } = options;
     // A game is played by its id alone, so the token need not travel with each move.
     if (token && !path.startsWith("/games/")) headers.Authorization = `Bearer ${token}`;
-    const name = `${method} ${path} ${headers["Idempotency-Key"]}`;
+    const name = `${method} ${path}`;
     for (let attempt = 1; ; attempt++) {
-      // Retry-After binds a later call for the same thing too, and not only this one's retries.
+      // Retry-After also applies to later calls of the same route.
       await this.#held.get(name);
       this.#held.delete(name);
       const answer = await this.#sendOnce(path, field, { method, headers, body });
-      if (this.#closed)
-        throw new ApiError({ status: 499, code: "closed", detail: "It is closed." });
+      if (this.#closed) throw closedError();
       const error = answer instanceof ApiError ? answer : undefined;
-      if (!error?.retryable) this.onAnswer(error);
+      this.onAttempt(error);
       if (!error) return answer;
       const waitMs = error.retryAfterSeconds * 1000;
       if (waitMs) this.#held.set(name, this.sleep(waitMs));
       if (!error.retryable || attempt >= attempts) throw error;
-      this.onRetry(error);
-      await this.sleep(waitMs + backoffMs(attempt));
+      await this.sleep(retryWaitMs(error, attempt));
     }
   }
 
@@ -158,7 +177,7 @@ export class ClockApi {
   async #sendOnce(path, field, request) {
     if (this.#closed) return;
     const giveUp = globalThis.AbortController && new AbortController();
-    const fetch = this.#fetch; // a browser's must not be called as a method
+    const fetch = this.#fetch; // a browser's fetch must not be called as a method
     const ask = async () =>
       read(await fetch(`${this.url}/v1${path}`, { ...request, signal: giveUp?.signal }), field);
     return new Promise((resolve) => {
@@ -177,7 +196,7 @@ export class ClockApi {
     });
   }
 
-  /** @type {(ms: number, act: () => void) => () => void} Returns a function that calls it off. */
+  /** @type {(ms: number, act: () => void) => () => void} Returns a function that cancels `act`. */
   #after(ms, act) {
     const cancel = () => {
       clearTimeout(timer);
@@ -194,9 +213,15 @@ export class ClockApi {
   }
 }
 
-/** Jitter keeps a crowd of clients from all coming back at once. @param {number} failures */
-export function backoffMs(failures) {
-  return Math.min(50 * 2 ** failures, 3000) * (0.5 + Math.random());
+/** @type {(error: ApiError, failures: number) => number} How long to wait before a retry. */
+export function retryWaitMs(error, failures) {
+  // Jitter keeps a crowd of clients from all coming back at once.
+  const backoffMs = Math.min(50 * 2 ** failures, 3000) * (0.5 + Math.random());
+  return Math.min(error.retryAfterSeconds * 1000 + backoffMs, LONGEST_WAIT_MS);
+}
+
+export function closedError() {
+  return new ApiError({ status: 499, code: "closed", detail: "The client is closed." });
 }
 
 /** @param {Listing} [listing] */
@@ -209,17 +234,32 @@ function gamePath(id) {
   return `/games/${encodeURIComponent(id)}`;
 }
 
-function noAnswer() {
-  return new ApiError({ status: 0, code: "no_answer", detail: "The service did not answer." });
+/** @param {unknown} [cause] */
+function noAnswer(cause) {
+  const problem = { status: 0, code: "no_answer", detail: "The service did not answer." };
+  return new ApiError(problem, { cause });
 }
 
 /** @type {(response: Response, field: string) => Promise<any>} The body, or an ApiError. */
 async function read(response, field) {
-  const { ok, status } = response;
+  const { ok, status, headers } = response;
   if (status === 204 && !field) return;
+  if (ok) {
+    const body = await response.json();
+    return body?.[field] ? body : noAnswer();
+  }
   const body = await response.json().catch(() => undefined);
-  if (ok) return body?.[field] ? body : noAnswer();
-  // A proxy's error page is no problem document, but its status still says whether to retry.
-  const problem = { code: "http_error", detail: `HTTP ${status}`, ...body, status };
-  return new ApiError(problem, Number(response.headers.get("Retry-After")) || 0);
+  // A gateway's error is not the service's, whatever its JSON says. Its status still counts.
+  const isProblem = String(body?.type).startsWith("urn:clock-solitaire:");
+  const problem = isProblem ? body : { code: "http_error", detail: `HTTP ${status}` };
+  const retryAfterSeconds = secondsUntil(headers.get("Retry-After") ?? "");
+  const requestId = headers.get("X-Request-Id") ?? undefined;
+  return new ApiError({ ...problem, status }, { retryAfterSeconds, requestId });
+}
+
+/** @param {string} retryAfter A number of seconds, or an HTTP date. */
+function secondsUntil(retryAfter) {
+  const isDate = Number.isNaN(Number(retryAfter));
+  const ms = isDate ? Date.parse(retryAfter) - Date.now() : Number(retryAfter) * 1000;
+  return Math.max(0, Math.min(ms || 0, LONGEST_WAIT_MS)) / 1000;
 }

@@ -1,28 +1,33 @@
 // The Clock Solitaire client: instant, offline and exactly once.
 
-import { ApiError, newKey } from "./api.js";
+import { ApiError, closedError, newKey } from "./api.js";
 import { ConnectionStatus, hasCode, Listeners } from "./connection.js";
 import { Outbox } from "./outbox.js";
 import { Play } from "./play.js";
 import { inZone, mergeSlots, PLAYER, Player } from "./player.js";
 import { firstState, merge } from "./state.js";
-import { keysIn, SharedStorage } from "./storage.js";
+import { defaultStorage, keysIn, requireListable, SharedStorage } from "./storage.js";
+
+import { fileNameOf } from "./view.js";
 
 /**
- * @import {Daily, Day, Deal, Game, Guard, Player as PlayerRecord, Summary} from "./api.js"
- * @import {State, Storage} from "./types.js"
- * @typedef {{url: string, storage?: Storage, fetch?: typeof fetch}} Options
+ * @import {ChangeOptions, Daily, Day, Deal, Game, Player as PlayerRecord, Summary} from "./api.js"
+ * @import {Client as PublicClient, ClientOptions, ClientState, KeyValueStorage} from "./public.js"
+ * @import {State} from "./types.js"
  */
 
 export { ApiError };
 
 const MOST_KEPT = 20;
 const LOOK_MS = 2000; // for what other tabs have left, where no event tells of it
+const LAST_TAPS_MS = 3000;
 const UPCOMING = { upcoming: true };
 
-/** @param {Options} options */
-export async function openClient(options) {
-  const client = new Client(options);
+/** @type {(options: ClientOptions) => Promise<PublicClient>} */
+export async function openClient({ url, storage = defaultStorage(), fetch }) {
+  if (typeof url !== "string") throw new TypeError("url must be the service's address.");
+  if (storage) await requireListable(storage);
+  const client = new Client(url, storage ?? undefined, fetch);
   await client.opened;
   return client;
 }
@@ -32,7 +37,7 @@ class Client {
   #games = new Map();
   /** @type {Map<string, string>} The key of each deal that has had no final answer. */
   #dealKeys = new Map();
-  /** @type {Listeners<[]>} */
+  /** @type {Listeners<[ClientState]>} */
   #listeners = new Listeners();
   #refreshing = Promise.resolve();
   /** @type {Promise<void> | undefined} */
@@ -42,10 +47,9 @@ class Client {
   #player;
   #timer;
 
-  /** @param {Options} options */
-  constructor({ url, storage, fetch }) {
-    if (typeof url !== "string") throw new TypeError("url must be the service's address.");
-    this.#status = new ConnectionStatus(url, fetch, () => this.#listeners.call());
+  /** @param {string} url @param {KeyValueStorage} [storage] @param {typeof globalThis.fetch} [fetch] */
+  constructor(url, storage, fetch) {
+    this.#status = new ConnectionStatus(url, fetch, () => this.#publish());
     this.url = this.#status.api.url;
     this.#shared = new SharedStorage(
       storage,
@@ -57,7 +61,23 @@ class Client {
     this.#timer = setInterval(this.#look, LOOK_MS);
     Object(this.#timer).unref?.(); // so that a script in Node can end
     globalThis.addEventListener?.("storage", this.#look);
+    /** @type {ClientState} */
+    this.state = this.#snapshot();
     this.opened = this.#open(storage);
+  }
+
+  /** Vue wraps a plain object in a Proxy, which cannot read private fields. A tag prevents that. */
+  get [Symbol.toStringTag]() {
+    return "Client";
+  }
+
+  get error() {
+    return this.#status.error;
+  }
+
+  /** @type {(card: string, format?: "svg" | "png") => string} */
+  cardImage(card, format = "svg") {
+    return `${this.url}/pictures/cards/${fileNameOf(card)}.${format}`;
   }
 
   /** The secret that stands for the player. */
@@ -89,8 +109,8 @@ class Client {
     return Date.now() + (this.#player.get("today")?.aheadMs ?? 0);
   }
 
-  /** @type {(listener: () => void) => () => void} Calls it now, and after any change. */
-  subscribe = (listener) => this.#listeners.add(listener);
+  /** @type {(listener: (state: ClientState) => void) => () => void} Calls it now, and after any change. */
+  subscribe = (listener) => this.#listeners.add(listener, this.state);
 
   /** @param {Deal} [deal] @param {string} [title] It is saved with the game, on this device. */
   newGame(deal = {}, title = undefined) {
@@ -177,19 +197,24 @@ class Client {
     const outboxes = [...this.#games.values()].map(({ outbox }) => outbox);
     await Promise.all(outboxes.map((outbox) => outbox.send()));
     if (outboxes.every((outbox) => outbox.isEmpty) || !this.#status.isClosed) return;
-    throw new ApiError({ status: 499, code: "closed", detail: "Taps are still waiting." });
+    throw closedError();
   }
 
   async close() {
     clearInterval(this.#timer);
     globalThis.removeEventListener?.("storage", this.#look);
+    await this.#shared.sync();
+    const lastTaps = () =>
+      Promise.race([this.flush().catch(() => {}), this.#status.api.sleep(LAST_TAPS_MS)]);
+    if (!this.#shared.isSaved) await lastTaps();
     this.#status.close();
     await this.#shared.sync();
+    return this.#shared.isSaved || [...this.#games.values()].every(({ outbox }) => outbox.isEmpty);
   }
 
   #look = () => this.#shared.sync();
 
-  /** @param {Storage} [storage] */
+  /** @param {KeyValueStorage} [storage] */
   async #open(storage) {
     await this.#shared.sync();
     for (const { base } of this.#states().slice(MOST_KEPT)) {
@@ -222,7 +247,7 @@ class Client {
     ]);
   }
 
-  /** @type {(what: unknown, deal: (guard: Guard) => Promise<Game>, title?: string) => Promise<Play>} */
+  /** @type {(what: unknown, deal: (guard: ChangeOptions) => Promise<Game>, title?: string) => Promise<Play>} */
   async #deal(what, deal, title) {
     // Asking again after a failure uses the same key, since that deal may have been made.
     const name = JSON.stringify(what);
@@ -260,7 +285,20 @@ class Client {
       this.#games.get(name)?.play.update();
       this.#games.get(name)?.outbox.send();
     }
-    this.#listeners.call();
+    this.#publish();
+  }
+
+  #publish() {
+    const next = this.#snapshot();
+    const names = /** @type {(keyof ClientState)[]} */ (Object.keys(next));
+    if (names.some((name) => next[name] !== this.state[name])) this.state = next;
+    this.#listeners.call(this.state);
+  }
+
+  /** @returns {ClientState} */
+  #snapshot() {
+    const { token, record, today, connection, error, storageTrouble } = this;
+    return { token, record, today, connection, error, storageTrouble };
   }
 
   /** @returns {State[]} The one last played is first. */

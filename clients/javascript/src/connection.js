@@ -1,36 +1,45 @@
-// The way to the service, and word of how it is.
+// How the connection to the service is doing, and the listeners that are told of changes.
 
 import { ApiError, ClockApi } from "./api.js";
 
-/** @import {Connection} from "./types.js" */
+/** @import {Connection} from "./public.js" */
 
 export class ConnectionStatus {
-  /** @type {Connection} */
-  connection = "ok";
   isClosed = false;
-  #failures = 0;
+  /** @type {Connection} */
+  #network = "ok";
+  /** @type {ApiError | undefined} */
+  #latestFailure;
+  /** @type {Map<string, ApiError>} For each play whose taps are being refused, the refusal. */
+  #refusals = new Map();
+  #failuresInARow = 0;
   #onChange;
 
   /** @param {string} url @param {typeof globalThis.fetch | undefined} fetch @param {() => void} onChange */
   constructor(url, fetch, onChange) {
     this.#onChange = onChange;
     this.api = new ClockApi(url, { fetch });
-    this.api.onRetry = (error) => this.noteFailure(error);
-    this.api.onSlow = () => this.#report(this.connection === "ok" ? "slow" : this.connection);
-    this.api.onAnswer = (refusal) => {
-      if (refusal?.code === "http_error") return this.#report("lost"); // it is a proxy's
-      this.#failures = 0;
-      this.#report("ok");
+    this.api.onAttempt = (error) => this.#noteAttempt(error);
+    this.api.onSlow = () => {
+      if (this.#network === "ok") this.#network = "slow";
+      if (!this.isClosed) onChange();
     };
   }
 
-  /** One failure that the first retry mends is not worth a word. @param {unknown} error */
-  noteFailure(error) {
-    const isBusy = error instanceof ApiError && error.retryable && error.status > 0;
-    this.#failures++;
-    if (this.#failures > 1 || (isBusy && error.retryAfterSeconds > 1)) {
-      this.#report(isBusy ? "busy" : "lost");
-    }
+  /** @returns {Connection} */
+  get connection() {
+    return this.#refusals.size > 0 ? "lost" : this.#network;
+  }
+
+  get error() {
+    return this.#latestFailure ?? [...this.#refusals.values()].pop();
+  }
+
+  /** @type {(playId: string, refusal?: ApiError) => void} With no refusal, that play has recovered. */
+  noteRefusal(playId, refusal) {
+    this.#refusals.delete(playId);
+    if (refusal) this.#refusals.set(playId, refusal);
+    this.#onChange();
   }
 
   close() {
@@ -38,10 +47,19 @@ export class ConnectionStatus {
     this.api.close();
   }
 
-  /** @param {Connection} connection */
-  #report(connection) {
-    if (connection === this.connection || this.isClosed) return;
-    this.connection = connection;
+  /** @param {ApiError} [error] */
+  #noteAttempt(error) {
+    if (error && (error.retryable || error.code === "http_error")) {
+      this.#latestFailure = error;
+      this.#failuresInARow++;
+      // A single failure is not worth telling the player, since the first retry usually succeeds.
+      const isBrief = error.retryable && this.#failuresInARow < 2 && error.retryAfterSeconds <= 1;
+      if (!isBrief) this.#network = error.retryable && error.status > 0 ? "busy" : "lost";
+    } else {
+      this.#latestFailure = undefined;
+      this.#failuresInARow = 0;
+      this.#network = "ok";
+    }
     this.#onChange();
   }
 }

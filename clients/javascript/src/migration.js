@@ -12,7 +12,8 @@ import { keysIn } from "./storage.js";
  * @import {ConnectionStatus} from "./connection.js"
  * @import {Player} from "./player.js"
  * @import {SharedStorage} from "./storage.js"
- * @import {State, Storage, Tap} from "./types.js"
+ * @import {KeyValueStorage as Storage} from "./public.js"
+ * @import {State, Tap} from "./types.js"
  * @typedef {{verb: "turn" | "undo", key?: string, body: Turn & {count: number}}} Step
  * @typedef {{game: Game, script: Move[], steps: Step[], seen?: number, owner?: string,
  *   title?: string, savedAt?: number, tappedAt?: number}} Saved

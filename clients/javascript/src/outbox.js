@@ -1,7 +1,7 @@
 // Sends one game's waiting taps, whichever tab made them. Tabs may race to do so: If-Match lets
 // only one request through, and sending the others again shows which it was.
 
-import { ApiError, backoffMs, newKey } from "./api.js";
+import { ApiError, newKey, retryWaitMs } from "./api.js";
 import { confirmed, gone, isFor, legsOf, nextRequest, rebased } from "./state.js";
 
 /**
@@ -14,6 +14,7 @@ import { confirmed, gone, isFor, legsOf, nextRequest, rebased } from "./state.js
 const HOLD_MS = 1000;
 /** The longest that a tab's write is taken to need to reach the other tabs. */
 const LAG_MS = 500;
+const AFTER_REFUSAL_MS = 10_000;
 const MISMATCHED = ["game_over", "nothing_to_undo", "idempotency_key_reused"];
 
 export class Outbox {
@@ -101,6 +102,7 @@ export class Outbox {
       await this.#shared.sync();
     }
     this.#sending = undefined;
+    this.#status.noteRefusal(this.#id);
   }
 
   async #takeAStep() {
@@ -147,15 +149,19 @@ export class Outbox {
       this.#news = { game, refusing: request };
     }
     this.#failures = 0;
+    this.#status.noteRefusal(this.#id);
   }
 
   /** @param {unknown} error */
   async #rest(error) {
     if (this.#status.isClosed || (await this.noteIfGone(error))) return;
-    this.#status.noteFailure(error);
-    const askedMs = error instanceof ApiError ? error.retryAfterSeconds * 1000 : 0;
-    if (askedMs) await this.save(this.claim(askedMs + HOLD_MS));
+    if (!(error instanceof ApiError && error.retryable)) {
+      this.#status.noteRefusal(this.#id, /** @type {ApiError} */ (error));
+      return this.#status.api.sleep(AFTER_REFUSAL_MS);
+    }
+    if (error.retryAfterSeconds)
+      await this.save(this.claim(error.retryAfterSeconds * 1000 + HOLD_MS));
     this.#failures++;
-    await this.#status.api.sleep(askedMs + backoffMs(this.#failures));
+    await this.#status.api.sleep(retryWaitMs(error, this.#failures));
   }
 }

@@ -2,12 +2,12 @@
 
 import { Listeners } from "./connection.js";
 import { furthestOf } from "./state.js";
-import { gameOf, movesOf, oddsOf } from "./view.js";
+import { gameOf, hintOf, movesOf, oddsOf } from "./view.js";
 
 /**
- * @import {ClockApi, Game} from "./api.js"
+ * @import {ClockApi} from "./api.js"
  * @import {Outbox} from "./outbox.js"
- * @typedef {Game & {waiting: number}} LiveGame
+ * @import {LiveGame} from "./public.js"
  */
 
 const LONGEST_PAUSE_MS = 60_000; // as the service counts it
@@ -28,6 +28,15 @@ export class Play {
     /** @type {LiveGame} A new object after each change, and otherwise the same one. */
     this.game = gameOf(outbox.state);
     this.update();
+  }
+
+  /** Vue wraps a plain object in a Proxy, which cannot read private fields. A tag prevents that. */
+  get [Symbol.toStringTag]() {
+    return "Play";
+  }
+
+  get hint() {
+    return hintOf(this.game);
   }
 
   /** Whether the service has said that the game is gone. */
@@ -99,10 +108,14 @@ export class Play {
   /** Words and a picture to post, once the waiting taps have been sent. */
   async share() {
     await this.#outbox.send();
-    return this.#api.share(this.game.id).catch(async (error) => {
+    const shared = await this.#api.share(this.game.id).catch(async (error) => {
       await this.#outbox.noteIfGone(error);
       throw error;
     });
+    // Not `new URL`, which older React Native resolves wrongly.
+    const origin = this.#api.url.match(/^(\w+:)?\/\/[^/]*/)?.[0] ?? "";
+    const picture = origin + shared.picture;
+    return { ...shared, picture, ...(shared.replay && { replay: origin + shared.replay }) };
   }
 
   /** The client calls this when what is saved has changed. */

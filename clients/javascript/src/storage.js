@@ -5,7 +5,30 @@
 
 import { newKey } from "./api.js";
 
-/** @import {Storage, StorageTrouble} from "./types.js" */
+/** @import {KeyValueStorage as Storage, StorageTrouble} from "./public.js" */
+
+const CANNOT_LIST = new TypeError(
+  "The storage cannot list its keys. Give it a getAllKeys method, or pass storage: null.",
+);
+
+/** A server's `localStorage` is no default, since all of the server's users would share it. */
+export function defaultStorage() {
+  return globalThis.document ? BROWSER_STORAGE : null;
+}
+
+/** Any other failure of a storage is only reported, and play goes on. @param {Storage} storage */
+export async function requireListable(storage) {
+  const failure = await keysIn(storage).catch((error) => error);
+  if (failure === CANNOT_LIST) throw failure;
+}
+
+/** @type {Storage} In a frame on another site, even reading `localStorage` can throw. */
+const BROWSER_STORAGE = {
+  getAllKeys: () => Object.keys(localStorage),
+  getItem: (key) => localStorage.getItem(key),
+  setItem: (key, value) => localStorage.setItem(key, value),
+  removeItem: (key) => localStorage.removeItem(key),
+};
 
 export class SharedStorage {
   tab = newKey().slice(0, 12);
@@ -43,6 +66,11 @@ export class SharedStorage {
     this.#take(name, value);
     await this.sync();
     return !this.#unsaved.has(name) || this.trouble !== "unsaved";
+  }
+
+  /** Whether every value would outlast this client. */
+  get isSaved() {
+    return Boolean(this.#storage) && this.#unsaved.size === 0;
   }
 
   /** Read what other tabs have saved, and save what is new here. */
@@ -128,10 +156,14 @@ export class SharedStorage {
 
 /** @type {(storage: Storage) => Promise<readonly string[]>} */
 export async function keysIn(storage) {
-  if (storage.getAllKeys) return storage.getAllKeys();
+  // An item in localStorage can have either of these names too.
+  if (typeof storage.getAllKeys === "function") return storage.getAllKeys();
+  if (typeof storage.keys === "function") return [...(await storage.keys())];
+  if (!storage.key || storage.length === undefined) throw CANNOT_LIST;
   // With no wait between them, so that no other tab's change can shift the list meanwhile.
-  const length = typeof storage.length === "number" ? storage.length : await storage.length;
-  const keys = Array.from({ length: length ?? 0 }, (_, index) => storage.key?.(index));
+  const count = typeof storage.length === "function" ? storage.length() : storage.length;
+  const length = typeof count === "number" ? count : await count;
+  const keys = Array.from({ length }, (_, index) => storage.key?.(index));
   return (await Promise.all(keys)).map(String);
 }
 

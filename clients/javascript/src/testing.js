@@ -5,6 +5,8 @@
  * @typedef {Finding & {verdict: "failed" | "doubtful" | "passed" | "untested"}} Check
  * @typedef {{ok: boolean, detail?: string, checks: Check[],
  *   faults: {fault: string, struck: number}[]}} Report
+ * @typedef {{number: number, operation?: string, method: string, path: string, status?: number,
+ *   fault?: string, replayed: boolean, applied: boolean, [field: string]: unknown}} SentRequest
  * @typedef {Record<string, unknown>} Fields
  */
 
@@ -25,7 +27,7 @@ export async function scenario(serviceUrl, fields = {}) {
     timeline,
     /** @type {(fields: Fields) => Promise<void>} Each replaces the old one, and null clears it. */
     update: async (fields) => void (await send("PATCH", timeline, fields)),
-    /** @type {() => Promise<Record<string, any>[]>} */
+    /** @type {() => Promise<SentRequest[]>} */
     requests: async () => (await send("GET", `${timeline}/requests`)).requests,
     /** @type {() => Promise<Finding[]>} */
     findings: async () => (await send("GET", `${timeline}/findings`)).findings,

@@ -2,18 +2,6 @@
 
 import type { Game, Turn } from "./api.js";
 
-type Maybe<T> = T | Promise<T>;
-
-/** localStorage fits this, and so does React Native's AsyncStorage. */
-export interface Storage {
-  getItem(key: string): Maybe<string | null | undefined>;
-  setItem(key: string, value: string): unknown;
-  removeItem(key: string): unknown;
-  getAllKeys?(): Maybe<readonly string[]>;
-  key?(index: number): Maybe<string | null>;
-  readonly length?: Maybe<number>;
-}
-
 export interface Tap {
   /** The client that made it. */
   tab: string;
@@ -100,6 +88,3 @@ export interface TokenSlot {
   /** Set aside after a 401, or left behind at the player's own wish. */
   state: "kept" | "aside" | "left";
 }
-
-export type Connection = "ok" | "slow" | "busy" | "lost";
-export type StorageTrouble = "unsaved" | "damaged";

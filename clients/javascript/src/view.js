@@ -3,7 +3,7 @@
 import { guessesOf, legsOf, sum } from "./state.js";
 
 /**
- * @import {Game, Move, Odds} from "./api.js"
+ * @import {Game, Hint, Move, Odds, Status} from "./api.js"
  * @import {State} from "./types.js"
  */
 
@@ -66,7 +66,23 @@ export function oddsOf({ mode, piles, face_down_count }) {
   return { win, next_card };
 }
 
-/** @param {number} count */
+/** @type {(game: Game) => Hint | undefined} */
+export function hintOf({ next_pile: pile, piles }) {
+  if (!pile) return undefined;
+  const place = pile === CENTRE ? "the centre" : `hour ${pile}`;
+  return { pile, label: piles[pile - 1].label, message: `Turn the top card of ${place}` };
+}
+
+/** @param {string} card Such as "TH", or "back". */
+export function fileNameOf(card) {
+  if (card === "back") return card;
+  const rank = "ace 2 3 4 5 6 7 8 9 10 jack queen king".split(" ")[home(card) - 1];
+  const suit = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" }[card.slice(1)];
+  if (!rank || !suit) throw new RangeError('A card is a rank and a suit, such as "TH".');
+  return `${rank}-of-${suit}`;
+}
+
+/** @type {(count: number) => {status: Status, message: string}} */
 function ending(count) {
   return count === 52
     ? { status: "won", message: "All 52 cards are face up" }

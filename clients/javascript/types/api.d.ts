@@ -1,19 +1,27 @@
 /** A new idempotency key. Some engines have no crypto. */
 export function newKey(): string;
-/** Jitter keeps a crowd of clients from all coming back at once. @param {number} failures */
-export function backoffMs(failures: number): number;
+export function retryWaitMs(error: ApiError, failures: number): number;
+export function closedError(): ApiError;
 export class ApiError extends Error {
-    /** @param {{status: number, code: string, detail: string, game?: Game}} problem */
-    constructor({ status, code, detail, game }: {
-        status: number;
-        code: string;
-        detail: string;
-        game?: Game;
-    }, retryAfterSeconds?: number);
+    /**
+     * @param {Problem} problem
+     * @param {{retryAfterSeconds?: number, requestId?: string, cause?: unknown}} [more]
+     */
+    constructor({ status, code, detail, game }: Problem, { retryAfterSeconds, requestId, cause }?: {
+        retryAfterSeconds?: number;
+        requestId?: string;
+        cause?: unknown;
+    });
+    /** 0 if no answer came. */
     status: number;
     code: string;
+    /** With `version_mismatch`, the game as it stands. */
     game: Game | undefined;
     retryAfterSeconds: number;
+    /** Names the request in the service's log. */
+    requestId: string | undefined;
+    /** What `fetch` threw, if it threw. */
+    cause: unknown;
     /** Whether the same request may succeed later. */
     retryable: boolean;
 }
@@ -24,32 +32,23 @@ export class ClockApi {
     });
     /** @type {string | undefined} The player that new games belong to. */
     token: string | undefined;
-    /** @type {(error: ApiError) => void} Called before each wait to try again. */
-    onRetry: (error: ApiError) => void;
+    /** @type {(error?: ApiError) => void} Called after each attempt at a request. */
+    onAttempt: (error?: ApiError) => void;
     /** @type {() => void} Called when an answer is long in coming. */
     onSlow: () => void;
-    /** @type {(refusal?: ApiError) => void} Called when a request gets an answer that is final. */
-    onAnswer: (refusal?: ApiError) => void;
     url: string;
-    /** @type {(deal?: Deal, listing?: Listing, guard?: Guard) => Promise<Game>} */
-    createGame: (deal?: Deal, listing?: Listing, guard?: Guard) => Promise<Game>;
-    /** @type {(which?: Day, listing?: Listing, guard?: Guard) => Promise<Game>} */
-    createDailyGame: (which?: Day, listing?: Listing, guard?: Guard) => Promise<Game>;
-    /** @type {(id: string, move?: Turn, guard?: Guard) => Promise<Game>} */
-    turn: (id: string, move?: Turn, guard?: Guard) => Promise<Game>;
-    /** @type {(id: string, move?: {count?: number, took_ms?: number}, guard?: Guard) => Promise<Game>} */
-    undo: (id: string, move?: {
-        count?: number;
-        took_ms?: number;
-    }, guard?: Guard) => Promise<Game>;
-    /** @type {(id: string, listing?: Listing, options?: Options) => Promise<Game>} */
-    getGame: (id: string, listing?: Listing, options?: Options) => Promise<Game>;
-    /** @type {(id: string) => Promise<{pile: number, label: string, message: string}>} */
-    getHint: (id: string) => Promise<{
-        pile: number;
-        label: string;
-        message: string;
-    }>;
+    /** @type {(deal?: Deal, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
+    createGame: (deal?: Deal, listing?: Listing, options?: ChangeOptions) => Promise<Game>;
+    /** @type {(which?: Day, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
+    createDailyGame: (which?: Day, listing?: Listing, options?: ChangeOptions) => Promise<Game>;
+    /** @type {(id: string, move?: Turn, options?: ChangeOptions) => Promise<Game>} */
+    turn: (id: string, move?: Turn, options?: ChangeOptions) => Promise<Game>;
+    /** @type {(id: string, move?: Undo, options?: ChangeOptions) => Promise<Game>} */
+    undo: (id: string, move?: Undo, options?: ChangeOptions) => Promise<Game>;
+    /** @type {(id: string, listing?: Listing, options?: CallOptions) => Promise<Game>} */
+    getGame: (id: string, listing?: Listing, options?: CallOptions) => Promise<Game>;
+    /** @type {(id: string) => Promise<Hint>} */
+    getHint: (id: string) => Promise<Hint>;
     /** @type {(id: string) => Promise<Odds>} */
     getOdds: (id: string) => Promise<Odds>;
     /** @type {(id: string) => Promise<{moves: Move[], upcoming: Move[]}>} */
@@ -65,19 +64,23 @@ export class ClockApi {
     createPlayer: () => Promise<{
         token: string;
     }>;
-    /** @type {(tz: string, options?: Options) => Promise<Player>} */
-    getPlayer: (tz: string, options?: Options) => Promise<Player>;
-    /** @type {(options?: Options) => Promise<{games: Summary[]}>} */
-    listPlayerGames: (options?: Options) => Promise<{
+    /** @type {(tz: string, options?: CallOptions) => Promise<Player>} */
+    getPlayer: (tz: string, options?: CallOptions) => Promise<Player>;
+    /** @type {(options?: CallOptions) => Promise<{games: Summary[]}>} */
+    listPlayerGames: (options?: CallOptions) => Promise<{
         games: Summary[];
     }>;
-    /** @type {(options?: Options) => Promise<void>} */
-    deletePlayer: (options?: Options) => Promise<void>;
+    /** @type {(options?: CallOptions) => Promise<void>} */
+    deletePlayer: (options?: CallOptions) => Promise<void>;
     sleep(ms: number): Promise<void>;
     /** Ends every wait. A request that is under way, or comes later, fails with the code `closed`. */
     close(): void;
+    /** Vue wraps a plain object in a Proxy, which cannot read private fields. A tag prevents that. */
+    get [Symbol.toStringTag](): string;
     #private;
 }
+export type Status = "playing" | "won" | "lost";
+export type Mode = "random" | "winnable" | "daily" | "scripted" | "custom";
 export type Move = {
     number: number;
     card: string;
@@ -97,8 +100,8 @@ export type Guesses = {
 };
 export type Summary = {
     id: string;
-    mode: string;
-    status: string;
+    mode: Mode;
+    status: Status;
     move_count: number;
     updated_at: string;
     date?: string;
@@ -128,11 +131,20 @@ export type Turn = {
     guess_each?: number[];
     took_ms?: number;
 };
+export type Undo = {
+    count?: number;
+    took_ms?: number;
+};
 /**
  * Whether to list the game's moves, past and future.
  */
 export type Listing = {
     upcoming?: boolean;
+};
+export type Hint = {
+    pile: number;
+    label: string;
+    message: string;
 };
 export type Odds = {
     win: number;
@@ -148,6 +160,7 @@ export type Daily = {
     ends_at: string;
     streak_until: string;
     now: string;
+    game_id?: string;
 };
 export type Stake = {
     streak: number;
@@ -159,15 +172,21 @@ export type Player = {
         played: number;
         won: number;
         expected_wins: number;
+        current_losing_run: number;
+        longest_losing_run: number;
     };
-    guesses: Guesses;
+    winnable: {
+        played: number;
+    };
     daily: {
+        played: number;
         current_streak: number;
         best_streak: number;
         finished_dates: string[];
         streak_dates: string[];
         at_stake?: Stake;
     };
+    guesses: Guesses;
 };
 export type Share = {
     text: string;
@@ -177,7 +196,7 @@ export type Share = {
     replay?: string;
 };
 export type Deal = {
-    mode?: string;
+    mode?: "random" | "winnable";
     seed?: string;
     ends_on_move?: number;
     deck?: string[];
@@ -187,11 +206,17 @@ export type Day = {
     tz?: string;
     resume?: boolean;
 };
-export type Options = {
+export type Problem = {
+    status: number;
+    code: string;
+    detail: string;
+    game?: Game;
+};
+export type CallOptions = {
     token?: string;
     attempts?: number;
 };
-export type Guard = Options & {
+export type ChangeOptions = CallOptions & {
     key?: string;
     version?: number;
 };

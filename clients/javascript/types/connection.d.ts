@@ -1,14 +1,14 @@
 export function hasCode(error: unknown, code: string): boolean;
-/** @import {Connection} from "./types.js" */
+/** @import {Connection} from "./public.js" */
 export class ConnectionStatus {
     /** @param {string} url @param {typeof globalThis.fetch | undefined} fetch @param {() => void} onChange */
     constructor(url: string, fetch: typeof globalThis.fetch | undefined, onChange: () => void);
-    /** @type {Connection} */
-    connection: Connection;
     isClosed: boolean;
     api: ClockApi;
-    /** One failure that the first retry mends is not worth a word. @param {unknown} error */
-    noteFailure(error: unknown): void;
+    /** @returns {Connection} */
+    get connection(): Connection;
+    get error(): ApiError | undefined;
+    noteRefusal(playId: string, refusal?: ApiError): void;
     close(): void;
     #private;
 }
@@ -18,5 +18,6 @@ export class Listeners<T extends unknown[]> {
     call(...args: T): void;
     #private;
 }
-import type { Connection } from "./types.js";
 import { ClockApi } from "./api.js";
+import type { Connection } from "./public.js";
+import { ApiError } from "./api.js";

@@ -16,7 +16,7 @@ export type Saved = {
     savedAt?: number;
     tappedAt?: number;
 };
-import type { Storage } from "./types.js";
+import type { KeyValueStorage as Storage } from "./public.js";
 import type { SharedStorage } from "./storage.js";
 import type { Player } from "./player.js";
 import type { ConnectionStatus } from "./connection.js";

@@ -3,6 +3,7 @@ export class Play {
     constructor(outbox: Outbox, api: ClockApi, onTap: () => number);
     /** @type {LiveGame} A new object after each change, and otherwise the same one. */
     game: LiveGame;
+    get hint(): import("./api.js").Hint | undefined;
     /** Whether the service has said that the game is gone. */
     get gone(): boolean;
     /** Whether another device's further position has just replaced this one's. */
@@ -29,14 +30,19 @@ export class Play {
     /** Pick up another device's moves. Out of reach, it does nothing. */
     refresh(): Promise<void>;
     /** Words and a picture to post, once the waiting taps have been sent. */
-    share(): Promise<import("./api.js").Share>;
+    share(): Promise<{
+        replay?: string;
+        picture: string;
+        text: string;
+        board: string;
+        alt: string;
+    }>;
     /** The client calls this when what is saved has changed. */
     update(): void;
+    /** Vue wraps a plain object in a Proxy, which cannot read private fields. A tag prevents that. */
+    get [Symbol.toStringTag](): string;
     #private;
 }
-export type LiveGame = Game & {
-    waiting: number;
-};
+import type { LiveGame } from "./public.js";
 import type { Outbox } from "./outbox.js";
 import type { ClockApi } from "./api.js";
-import type { Game } from "./api.js";

@@ -1,5 +1,8 @@
+/** A server's `localStorage` is no default, since all of the server's users would share it. */
+export function defaultStorage(): Storage | null;
+/** Any other failure of a storage is only reported, and play goes on. @param {Storage} storage */
+export function requireListable(storage: Storage): Promise<void>;
 export function keysIn(storage: Storage): Promise<readonly string[]>;
-/** @import {Storage, StorageTrouble} from "./types.js" */
 export class SharedStorage {
     /**
      * @param {Storage | undefined} storage
@@ -14,11 +17,13 @@ export class SharedStorage {
     /** @type {StorageTrouble | undefined} */
     trouble: StorageTrouble | undefined;
     put(name: string, value: unknown): Promise<boolean>;
+    /** Whether every value would outlast this client. */
+    get isSaved(): boolean;
     /** Read what other tabs have saved, and save what is new here. */
     sync(): Promise<void>;
     /** @param {string} name */
     forget(name: string): Promise<void>;
     #private;
 }
-import type { Storage } from "./types.js";
-import type { StorageTrouble } from "./types.js";
+import type { KeyValueStorage as Storage } from "./public.js";
+import type { StorageTrouble } from "./public.js";

@@ -3,6 +3,8 @@
  * @typedef {Finding & {verdict: "failed" | "doubtful" | "passed" | "untested"}} Check
  * @typedef {{ok: boolean, detail?: string, checks: Check[],
  *   faults: {fault: string, struck: number}[]}} Report
+ * @typedef {{number: number, operation?: string, method: string, path: string, status?: number,
+ *   fault?: string, replayed: boolean, applied: boolean, [field: string]: unknown}} SentRequest
  * @typedef {Record<string, unknown>} Fields
  */
 /**
@@ -17,8 +19,8 @@ export function scenario(serviceUrl: string, fields?: Fields): Promise<{
     timeline: string;
     /** @type {(fields: Fields) => Promise<void>} Each replaces the old one, and null clears it. */
     update: (fields: Fields) => Promise<void>;
-    /** @type {() => Promise<Record<string, any>[]>} */
-    requests: () => Promise<Record<string, any>[]>;
+    /** @type {() => Promise<SentRequest[]>} */
+    requests: () => Promise<SentRequest[]>;
     /** @type {() => Promise<Finding[]>} */
     findings: () => Promise<Finding[]>;
     /** @type {() => Promise<Report>} */
@@ -42,5 +44,16 @@ export type Report = {
         fault: string;
         struck: number;
     }[];
+};
+export type SentRequest = {
+    number: number;
+    operation?: string;
+    method: string;
+    path: string;
+    status?: number;
+    fault?: string;
+    replayed: boolean;
+    applied: boolean;
+    [field: string]: unknown;
 };
 export type Fields = Record<string, unknown>;

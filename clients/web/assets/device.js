@@ -18,7 +18,7 @@ export const opened = open();
 // Not a top-level await, which Safari gets wrong in a module that several others import.
 async function open() {
   keepOldBestTime();
-  client = await openClient({ url: new URL(address || "/", location.href).href, storage });
+  client = await openClient({ url: new URL(address || "/", location.href).href });
   client.subscribe(changed);
   addEventListener("storage", changed);
 }
@@ -32,7 +32,7 @@ export function changed() {
   for (const watcher of watchers) watcher();
 }
 
-export const storageTrouble = () => (storage ? client.storageTrouble : "unsaved");
+export const storageTrouble = () => client.storageTrouble;
 
 /** Nothing once that day has ended, by the service's clock. */
 export function today() {

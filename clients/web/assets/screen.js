@@ -20,7 +20,7 @@ import { busy, current, latestIn, turn } from "./table.js";
 
 /**
  * @import {Game} from "../../javascript/src/api.js"
- * @import {Play} from "../../javascript/src/play.js"
+ * @import {Play} from "../../javascript/src/public.js"
  * @import {Latest} from "./table.js"
  */
 
@@ -84,7 +84,7 @@ function story(play, { guess, unscored, undone, hinted }) {
   const { next_pile, last_move } = play.game;
   if (!next_pile) return ending(play.game);
   if (hinted) {
-    const hint = `Turn the top card of ${next_pile === 13 ? "the centre" : `hour ${next_pile}`}`;
+    const hint = String(play.hint?.message);
     return guessing() ? [hint, "Tapping that pile now is no guess."] : [hint];
   }
   if (!last_move) return opening(play.game);

@@ -36,8 +36,8 @@ async function ask() {
   }
   try {
     const { text, alt, picture, replay } = await play.share();
-    const link = replay && new URL(new URL(replay, client.url).search, location.href).href;
-    return { text, alt, link, picture: new URL(picture, client.url).href };
+    const link = replay && new URL(new URL(replay).search, location.href).href;
+    return { text, alt, link, picture };
   } catch (error) {
     if (!play.gone) notify("share", { text: `Nothing was shared. ${explain(error)}` });
   }

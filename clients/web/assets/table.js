@@ -6,7 +6,7 @@ import { explain, isRetryable, notify, troubled } from "./notice.js";
 
 /**
  * @import {Deal} from "../../javascript/src/api.js"
- * @import {Play} from "../../javascript/src/play.js"
+ * @import {Play} from "../../javascript/src/public.js"
  * @typedef {{guess?: number, unscored?: boolean, undone?: boolean, hinted?: boolean,
  *   revealed?: boolean}} Latest What the player last did in this tab.
  * @typedef {{get: () => Promise<Play | undefined>, isOrdinary?: boolean, isLink?: boolean}} Order
@@ -56,6 +56,7 @@ export function dealAgain() {
   if (!play) return;
   const { date, seed } = play.game;
   const get = async () => {
+    /** @type {Deal} */
     const deal = date ? { mode: "winnable", seed } : dealIn((await play.share()).replay);
     return client.newGame(deal, "Replayed deal");
   };
@@ -173,7 +174,11 @@ function dealIn(link = "") {
   const { seed, mode, ends_on_move } = Object.fromEntries(
     new URL(link, location.href).searchParams,
   );
-  return { seed, mode, ends_on_move: Number(ends_on_move) || undefined };
+  return {
+    seed,
+    mode: /** @type {Deal["mode"]} */ (mode),
+    ends_on_move: Number(ends_on_move) || undefined,
+  };
 }
 
 function openFirstGame() {

@@ -1,0 +1,3 @@
+export type * from "./api.js";
+export { ApiError, openClient } from "./client.js";
+export type * from "./public.js";

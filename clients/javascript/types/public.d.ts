@@ -1,0 +1,97 @@
+import type { ApiError, Daily, Day, Deal, Game, Hint, Move, Odds, Player, Share, Summary } from "./api.js";
+export type Awaitable<T> = T | Promise<T>;
+/** localStorage, AsyncStorage and localForage all fit. It needs one way to list its keys. */
+export interface KeyValueStorage {
+    getItem(key: string): Awaitable<string | null | undefined>;
+    setItem(key: string, value: string): unknown;
+    removeItem(key: string): unknown;
+    getAllKeys?(): Awaitable<readonly string[]>;
+    keys?(): Awaitable<Iterable<string>>;
+    key?(index: number): Awaitable<string | null>;
+    readonly length?: Awaitable<number> | (() => Awaitable<number>);
+}
+export interface ClientOptions {
+    url: string;
+    /** In a browser the default is localStorage. `null` keeps everything in memory. */
+    storage?: KeyValueStorage | null;
+    fetch?: typeof fetch;
+}
+export type Connection = "ok" | "slow" | "busy" | "lost";
+export type StorageTrouble = "unsaved" | "damaged";
+export interface ClientState {
+    /** The secret that stands for the player. */
+    readonly token: string | undefined;
+    readonly record: Player | undefined;
+    readonly today: Daily | undefined;
+    readonly connection: Connection;
+    /** The latest failure, until a request succeeds. */
+    readonly error: ApiError | undefined;
+    readonly storageTrouble: StorageTrouble | undefined;
+}
+export interface Client extends ClientState {
+    readonly url: string;
+    /** A new object after each change, and otherwise the same object. */
+    readonly state: ClientState;
+    /** Calls the listener now, and after each change. Returns a function that unsubscribes. */
+    subscribe(listener: (state: ClientState) => void): () => void;
+    /** The `title` is saved with the play, on this device only. */
+    newGame(deal?: Deal, title?: string): Promise<Play>;
+    daily(day?: Day): Promise<Play>;
+    /** The play with that id or, with no id, the play last played here. Never a play that is gone. */
+    resume(id?: string): Promise<Play | undefined>;
+    /** Returns a saved play immediately, with no request. The play may be `gone`. */
+    saved(id?: string): Play | undefined;
+    /** The player's latest games, from every device. */
+    games(): Promise<Summary[]>;
+    /** Fetches `today` and `record`. If the service is out of reach, they stay as they were. */
+    refresh(): Promise<void>;
+    /** The service's time in ms since 1970, whatever the device's clock says. */
+    now(): number;
+    /** The URL of a card's picture, for a card such as "TH", or for "back". */
+    cardImage(card: string, format?: "svg" | "png"): string;
+    /** Rejects with the code `unauthorized` unless the token is a player's. */
+    checkToken(token: string): Promise<void>;
+    /** Switches this device to that token's player. */
+    useToken(token: string): Promise<void>;
+    deletePlayer(): Promise<void>;
+    /** Resolves once the service has every tap. Rejects if the client is closed first. */
+    flush(): Promise<void>;
+    /** Resolves to whether every tap was sent or saved. */
+    close(): Promise<boolean>;
+}
+export interface LiveGame extends Game {
+    /** The number of taps that the service has not yet confirmed. */
+    waiting: number;
+}
+export interface Play {
+    /** A new object after each change, and otherwise the same object. */
+    readonly game: LiveGame;
+    /** Calls the listener now, and after each change. Returns a function that unsubscribes. */
+    subscribe(listener: (game: LiveGame) => void): () => void;
+    /** Changes `game` at once. Resolves to whether the tap was made and saved. */
+    turn(options?: {
+        guess?: number;
+    }): Promise<boolean>;
+    undo(): Promise<boolean>;
+    /** Whether the service has said that the game has expired or was deleted. */
+    readonly gone: boolean;
+    /** Whether this device's latest taps gave way to another device's further position. */
+    readonly overtaken: boolean;
+    readonly moves: Move[];
+    readonly upcoming: Move[];
+    /** Undefined once the game is over. */
+    readonly hint: Hint | undefined;
+    /** Undefined once the game is over. */
+    readonly odds: Odds | undefined;
+    /** Whether the next card has been turned before, so that a guess at it scores nothing. */
+    readonly nextWasSeen: boolean;
+    /** For a stopwatch: `elapsed_ms` plus the time since the last tap. */
+    readonly elapsedMs: number;
+    readonly title: string | undefined;
+    /** The token of the player for whom this device dealt or fetched the game. */
+    readonly owner: string | undefined;
+    /** Picks up another device's moves. Does nothing if the service is out of reach. */
+    refresh(): Promise<void>;
+    /** Words and a picture to post, once the waiting taps are sent. Its links are whole URLs. */
+    share(): Promise<Share>;
+}
