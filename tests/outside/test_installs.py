@@ -97,7 +97,7 @@ async def play(clock: AsyncClockClient) -> Game:
 
 clock = ClockClient()
 count: int = clock.turn(clock.games()[0])["move_count"]
-clock.new_game()["move_cuont"]  # type: ignore[typeddict-item]
+clock.new_game()["move_cuont"]  # type: ignore
 clock.new_game(mode="winable")  # type: ignore[arg-type]
 clock.turn("id", count="3")  # type: ignore[arg-type]
 """
