@@ -18,6 +18,7 @@ from .store.records import Tally
 Entropy = Callable[[int], bytes]
 
 _SEED_LENGTH = 17  # letters and digits: 101 bits
+_OLDEST_DEAL_SECONDS = 60 * 24 * 60 * 60
 _daily_deal = lru_cache(maxsize=8)(deals.winnable)  # everyone asks for the same few
 
 
@@ -36,6 +37,17 @@ class Rigging(NamedTuple):
     ends_on_move: int | None = None
 
 
+class _Setup(NamedTuple):
+    """What is fixed when a game is dealt."""
+
+    mode: Mode
+    deal: Deal
+    created_at: float
+    seed: str | None = None
+    tally: Tally = Tally.NOTHING
+    date: datetime.date | None = None
+
+
 class Games:
     """Methods raise what the store raises: see store/errors.py."""
 
@@ -52,30 +64,42 @@ class Games:
         seed: str | None = None,
         ends_on_move: int | None = None,
         deck: Cards | None = None,
+        dealt_at: float | None = None,
     ) -> Outcome:
+        """With `dealt_at`, the caller's device drew the seed and dealt the game at that time."""
         if deck:
-            return self._start(caller, "custom", Deal.from_deck(deck))
+            return self._start(caller, _Setup("custom", Deal.from_deck(deck), caller.now))
         # A deal that the caller chose says nothing about their luck, so it is not tallied.
+        is_by_chance = not seed or dealt_at is not None
         tally = Tally.NOTHING
         if ends_on_move:
             mode = "scripted"
         elif mode == "winnable":
             ends_on_move = 52
-            tally = Tally.NOTHING if seed else Tally.WINNABLE
-        elif not seed:
-            ends_on_move = rigging.ends_on_move
+            tally = Tally.WINNABLE if is_by_chance else Tally.NOTHING
+        elif is_by_chance:
+            ends_on_move = None if seed else rigging.ends_on_move
             tally = Tally.RANDOM
         seed = seed or rigging.seed or names.letters(self._entropy(32), _SEED_LENGTH)
         deal = deals.ending_on(ends_on_move, seed) if ends_on_move else deals.shuffled(seed)
-        return self._start(caller, mode, deal, seed, tally)
+        created_at = _believed(dealt_at, caller.now)
+        return self._start(caller, _Setup(mode, deal, created_at, seed, tally))
 
-    def create_daily(self, caller: Caller, date: datetime.date, resume: bool = False) -> Outcome:
+    def create_daily(
+        self,
+        caller: Caller,
+        date: datetime.date,
+        resume: bool = False,
+        dealt_at: float | None = None,
+    ) -> Outcome:
         """With `resume`, return the player's unfinished daily of the day before, if any."""
         if not daily.is_open(date, caller.now):
             return self._store.replay_closed_daily(caller.player_id, caller.attempt)
         seed = daily.seed_for(date)
-        tally = Tally.STREAK_DAILY if daily.is_on_time(date, caller.now) else Tally.LATE_DAILY
-        return self._start(caller, "daily", _daily_deal(seed), seed, tally, date, resume)
+        created_at = _believed(dealt_at, caller.now)
+        tally = Tally.STREAK_DAILY if daily.is_on_time(date, created_at) else Tally.LATE_DAILY
+        setup = _Setup("daily", _daily_deal(seed), created_at, seed, tally, date)
+        return self._start(caller, setup, resume)
 
     def get(self, game_id: str) -> Game:
         return self._store.load(game_id)
@@ -99,21 +123,20 @@ class Games:
             raise RefusedError("game_over")
         return game
 
-    def _start(
-        self,
-        caller: Caller,
-        mode: Mode,
-        deal: Deal,
-        seed: str | None = None,
-        tally: Tally = Tally.NOTHING,
-        date: datetime.date | None = None,
-        resume: bool = False,
-    ) -> Outcome:
+    def _start(self, caller: Caller, setup: _Setup, resume: bool = False) -> Outcome:
         now, attempt, player_id = caller
+        mode, deal, created_at, seed, tally, date = setup
         neighbour = player_id or creation_id(attempt, player_id=None)
         game_id = names.make_id(self._entropy(32), beside=neighbour)
         start = Position(deal, move_count=0)
-        game = Game(game_id, mode, start, seed, date, created_at=now, updated_at=now, ttl=self._ttl)
+        game = Game(game_id, mode, start, seed, date, created_at, updated_at=now, ttl=self._ttl)
         if not player_id:
             tally = Tally.NOTHING
         return self._store.create(game, tally, player_id, attempt, resume)
+
+
+def _believed(dealt_at: float | None, now: float) -> float:
+    """When a game counts as dealt. A device's clock may be far wrong."""
+    if dealt_at is not None and now - _OLDEST_DEAL_SECONDS <= dealt_at <= now:
+        return dealt_at
+    return now

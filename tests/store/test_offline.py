@@ -27,7 +27,8 @@ def test_upcoming_adds_both_lists_and_is_no_part_of_a_key(api):
     game = api.deal(headers, seed="clock")
     api.turn(game, count=3)
     lists = api.get(f"{game}/moves?upcoming=true").json
-    assert api.get(f"{game}?upcoming=true").json == api.get(game).json | lists
+    seed = {"deal_seed": "clock"}
+    assert api.get(f"{game}?upcoming=true").json == api.get(game).json | lists | seed
     assert not lists.keys() & api.get(f"{game}?upcoming=false").json.keys()
     replay = api.post("/v1/games?upcoming=true", headers=headers, json={"seed": "clock"})
     assert replay.headers["Idempotent-Replayed"]

@@ -50,6 +50,7 @@ class Game(GameSummary):
     on_time: NotRequired[bool]
     moves: NotRequired[list[Move]]
     upcoming: NotRequired[list[Move]]
+    deal_seed: NotRequired[str]
 
 
 class Hint(TypedDict):

@@ -134,9 +134,9 @@ _RECORD = show_player(examples.STANDING, examples.DATE, examples.NOW)
 def get_player(tz: datetime.tzinfo = fields.UTC) -> Response:
     """Get the player's record
 
-    A game counts once, with its guesses, when it first ends. One made with a `seed`, `deck` or
-    `ends_on_move` never counts. A daily is on time if it was created before its date had ended
-    everywhere (at UTC-12).
+    A game counts once, with its guesses, when it first ends. One made with a `deck`, an
+    `ends_on_move`, or a `seed` without `dealt_at` never counts. A daily is on time if it was dealt
+    before its date had ended everywhere (at UTC-12).
     """
     now = current_service.clock()
     date = today(now, tz)

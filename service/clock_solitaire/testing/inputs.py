@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 from marshmallow import Schema, ValidationError, pre_load, validates_schema
@@ -23,7 +21,6 @@ from . import contract
 
 T = TypeVar("T")
 
-_RFC_3339 = re.compile(r"20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:[0-5]\d)", re.ASCII)
 _A_TIME = "an RFC 3339 time from 2000 to 2099, such as 2027-01-05T23:59:00Z"
 _A_SEED = "1 to 384 characters in UTF-8, with no control characters"
 _A_FAULT = f"{', '.join(contract.FAULTS)}, slow=<0 to 10000 ms> or outage=<0 to 60000 ms>"
@@ -33,10 +30,9 @@ _MOST_RULES = 20
 
 
 def _read_time(text: str) -> float:
-    if _RFC_3339.fullmatch(text.upper()):
-        with suppress(ValueError):
-            return datetime.fromisoformat(text.upper()).timestamp()
-    raise ValueError
+    if not text.startswith("20"):
+        raise ValueError
+    return fields.read_time(text)
 
 
 def _read_fault(text: str) -> str:

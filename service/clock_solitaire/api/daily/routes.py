@@ -101,6 +101,7 @@ def create_daily_game(
     date: datetime.date | None = None,
     tz: datetime.tzinfo = fields.UTC,
     resume: bool = False,
+    dealt_at: float | None = None,
     upcoming: bool = False,
 ) -> Response:
     """Deal a daily
@@ -109,7 +110,8 @@ def create_daily_game(
     """
 
     def deal(caller: Caller) -> Outcome:
-        return current_service.games.create_daily(caller, date or today(caller.now, tz), resume)
+        day = date or today(caller.now, tz)
+        return current_service.games.create_daily(caller, day, resume, dealt_at)
 
     # Dealing would first create the new user's player, and a refusal must store nothing.
     if date and not is_open(date, current_service.clock()) and is_new_user():

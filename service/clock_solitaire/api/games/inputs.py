@@ -47,6 +47,11 @@ class CreateGameRequest(Schema):
         minItems=52,
         maxItems=52,
     )
+    dealt_at = fields.time(
+        "When the device dealt this game itself, which becomes its `created_at`. The game then "
+        "counts as if the service had drawn the seed. Needs a `seed`, and no `ends_on_move`. A "
+        "time in the future, or more than 60 days ago, is taken as now."
+    )
 
     @validates_schema
     def _one_kind_of_deal(self, sent: dict[str, Any], **_: Any) -> None:
@@ -55,6 +60,8 @@ class CreateGameRequest(Schema):
             raise ValidationError(f"Send only one of {' and '.join(kinds)}.", kinds[-1])
         if "seed" in sent and "deck" in sent:
             raise ValidationError("A deck is not shuffled. Send either seed or deck.", "seed")
+        if "dealt_at" in sent and ("seed" not in sent or "ends_on_move" in sent):
+            raise ValidationError("Send it with a seed, for a random or winnable game.", "dealt_at")
 
 
 def _took_ms() -> Integer:

@@ -86,6 +86,7 @@ class GameSchema(GameSummarySchema):
     on_time = sometimes(Boolean, "Of a daily: whether it was dealt in time to add to a streak.")
     moves = sometimes(List, "With `upcoming=true`: the moves made.", Nested(MoveSchema))
     upcoming = sometimes(List, "With `upcoming=true`: the rest of the game.", Nested(MoveSchema))
+    deal_seed = sometimes(String, "With `upcoming=true`: the `seed`, even before the game is over.")
 
 
 def show_game(game: Game, upcoming: bool = False) -> Json:
@@ -110,6 +111,8 @@ def show_game(game: Game, upcoming: bool = False) -> Json:
         reply["on_time"] = is_on_time(game.date, game.created_at)
     if upcoming:
         reply |= show_moves(game, upcoming=True)
+    if upcoming and game.seed:
+        reply["deal_seed"] = game.seed
     if position.move_count:
         reply["last_move"] = show_move(game, position.move_count)
     if position.status == "playing":

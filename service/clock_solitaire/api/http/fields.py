@@ -14,6 +14,7 @@ from marshmallow import ValidationError, fields, validate
 T = TypeVar("T")
 _OFFSET = re.compile("(?:utc|gmt)?([+-][0-9]{2}):([0-5][0-9])|([+-][0-9]{2})([0-5][0-9])?")
 _DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+_RFC_3339 = re.compile(rf"{_DATE}[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:[0-5]\d)", re.ASCII)
 
 
 def whole_number(allowed: range, description: str) -> fields.Integer:
@@ -63,6 +64,19 @@ def date(description: str) -> fields.Raw:
     expected = "a date that exists, written YYYY-MM-DD"
     # With `format: date`, a generated Swift client would send a time as well.
     return read_with(_read_date, expected, description=description, pattern=f"^{_DATE}$")
+
+
+def time(description: str) -> fields.Raw:
+    expected = "an RFC 3339 time with its offset, such as 2027-01-05T23:59:00Z"
+    return read_with(read_time, expected, description=description, format="date-time")
+
+
+def read_time(text: str) -> float:
+    """Seconds since 1970. Raises ValueError."""
+    if _RFC_3339.fullmatch(text.upper()):
+        with suppress(ValueError):
+            return datetime.datetime.fromisoformat(text.upper()).timestamp()
+    raise ValueError
 
 
 def time_zone(purpose: str = "Says what day it is. UTC if left out.") -> fields.Raw:

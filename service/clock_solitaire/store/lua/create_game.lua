@@ -15,6 +15,14 @@ local function is_stale_user_mapping()
   return not user or redis.call('GET', user) ~= player_id
 end
 
+-- A stored daily's record. It takes a new deal's time and tally if the new deal is the earlier.
+local function with_earlier_deal(stored_record, new)
+  local stored = read_game(stored_record)
+  if stored.day ~= new.day or stored.created <= new.created then return stored_record end
+  local progress = stored_record:sub(HEADER_SIZE + 1, HEADER_SIZE + struct.size(PROGRESS))
+  return with_checksum(progress .. new.setup .. stored.guesses)
+end
+
 if player and not player_exists(player) then return { 'unauthorized' } end
 if player and is_stale_user_mapping() then return { 'unauthorized' } end
 
@@ -45,9 +53,8 @@ local effect = found and 'found' or 'created'
 
 if found then
   game_id = found_id
-  record = found
-  read_game(record) -- raises if the game is damaged, before a receipt is written
-  write_again(key(GAME, game_id))
+  record = with_earlier_deal(found, game)
+  redis.call('SET', key(GAME, game_id), record, 'KEEPTTL') -- even if unchanged, as write_again does
 else
   if player then
     local number = count_of(player, 'games_created') + 1
@@ -57,6 +64,10 @@ else
   end
   if daily then redis.call('SET', daily, game_id, 'EX', game.ttl) end
   redis.call('SET', key(GAME, game_id), record, 'EX', game.ttl)
+end
+
+if game.tally == STREAK_DAILY and has_finished(player, game.day) then
+  mark_day(player, game.day, true)
 end
 
 if receipt_key then

@@ -35,8 +35,8 @@ local function read_game(record)
   local setup_at, tail_at, player_size, seed_size
   game.version, game.move_count, game.furthest, game.elapsed, game.updated, game.ttl, setup_at =
     struct.unpack(PROGRESS, record, HEADER_SIZE + 1)
-  game.length, game.tally, game.day, game.cards, player_size, seed_size, tail_at =
-    struct.unpack('>xBBxxxxI2c52BI2', record, setup_at)
+  game.length, game.tally, game.created, game.day, game.cards, player_size, seed_size, tail_at =
+    struct.unpack('>xBBI4I2c52BI2', record, setup_at)
   local guesses_at = tail_at + player_size + seed_size
   game.player_id = player_size > 0 and record:sub(tail_at, tail_at + player_size - 1)
   game.setup = record:sub(setup_at, guesses_at - 1)

@@ -4,7 +4,7 @@ local PLAYER_FORMAT = '1'
 local PLAYER_SECONDS = 400 * 24 * 60 * 60
 local LISTED_GAMES = 50
 local DAYS_A_PAGE = 64 -- a longer value would make Redis store the whole hash less tightly
-local RANDOM, WINNABLE, LATE_DAILY, STREAK_DAILY = 1, 2, 3, 4 -- Tally, in records.py
+local NOTHING, RANDOM, WINNABLE, LATE_DAILY, STREAK_DAILY = 0, 1, 2, 3, 4 -- Tally, in records.py
 
 local function player_exists(player)
   if redis.call('EXISTS', player) == 0 then return false end
@@ -55,6 +55,14 @@ local function has_finished(player, day)
   return page:sub(at, at) ~= '.'
 end
 
+-- Mark a day as finished. A late mark can become an on-time mark, and never the reverse.
+local function mark_day(player, day, is_on_time)
+  local field, page, at = page_of(player, day)
+  if page:sub(at, at) == 'S' then return end
+  local mark = is_on_time and 'S' or 'L'
+  redis.call('HSET', player, field, page:sub(1, at - 1) .. mark .. page:sub(at + 1))
+end
+
 -- Add a game that has just ended for the first time.
 local function count_game(player, game)
   local changes = {}
@@ -73,13 +81,10 @@ local function count_game(player, game)
     set('longest_losing_run', math.max(losing_run, count_of(player, 'longest_losing_run')))
   elseif game.tally == WINNABLE then
     add('winnable_played', 1)
-  elseif game.tally >= LATE_DAILY then
-    if has_finished(player, game.day) then return end -- a date counts once
-    local field, page, at = page_of(player, game.day)
-    local mark = game.tally == STREAK_DAILY and 'S' or 'L'
-    set(field, page:sub(1, at - 1) .. mark .. page:sub(at + 1))
-  else
+  elseif game.tally == NOTHING then
     return
+  elseif has_finished(player, game.day) then -- a date counts once
+    return mark_day(player, game.day, game.tally == STREAK_DAILY)
   end
 
   local made = 0
@@ -93,4 +98,5 @@ local function count_game(player, game)
   add('guesses_made', made)
   add('guesses_correct', correct)
   redis.call('HSET', player, unpack(changes))
+  if game.tally >= LATE_DAILY then mark_day(player, game.day, game.tally == STREAK_DAILY) end
 end
