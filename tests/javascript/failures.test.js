@@ -9,10 +9,10 @@ import { begin, response, SERVICE, World } from "./world.js";
 /** Has the answer to each turn replaced, and returns a function that ends that. */
 function answerTurns(world, ...answer) {
   const { fetch } = world;
-  world.requests = [];
+  world.turns = [];
   world.fetch = (url, request) => {
     if (!url.endsWith("/turn")) return fetch.call(world, url, request);
-    world.requests.push({ url, at: world.now });
+    world.turns.push({ url, at: world.now });
     return response(...answer);
   };
   return () => Object.assign(world, { fetch });
@@ -29,7 +29,7 @@ for (const [status, body] of [
     const mend = answerTurns(world, status, JSON.stringify(body), { "X-Request-Id": "abc" });
     play.turn();
     await world.pass(30_000);
-    assert.ok(world.requests.length <= 4);
+    assert.ok(world.turns.length <= 4);
     await world.run(play.refresh());
     assert.equal(client.state.connection, "lost");
     assert.equal(client.state.error.status, status);
@@ -55,7 +55,7 @@ for (const [retryAfter, least, most] of [
     answerTurns(world, 503, "", { "Retry-After": retryAfter });
     play.turn();
     await world.pass(61_000);
-    const waitMs = world.requests[1].at - world.requests[0].at;
+    const waitMs = world.turns[1].at - world.turns[0].at;
     assert.ok(waitMs >= least, `${waitMs}`);
     assert.ok(waitMs <= most, `${waitMs}`);
   });

@@ -17,7 +17,17 @@ async function real(method, path, headers, body) {
 }
 
 /** Less what the model does not have, or the client cannot know until it is told. */
-function comparable({ created_at, updated_at, expires_at, deck, seed, id, mode, ...game }) {
+function comparable({
+  created_at,
+  updated_at,
+  expires_at,
+  deck,
+  seed,
+  deal_seed,
+  id,
+  mode,
+  ...game
+}) {
   return game;
 }
 
@@ -138,6 +148,51 @@ test("every link that the client gives is a whole URL that answers", async () =>
   }
   assert.match(client.cardImage("TH"), /10-of-hearts.svg$/);
   assert.throws(() => client.cardImage("../x"), RangeError);
+  await client.close();
+});
+
+test("each kind of game that the device deals is the service's own once it is delivered", async () => {
+  let isOffline = false;
+  const send = (...request) => (isOffline ? Promise.reject(new TypeError()) : fetch(...request));
+  const client = await openClient({ url, fetch: send });
+  await client.newGame();
+  isOffline = true;
+  const deals = [
+    {},
+    { mode: "winnable" },
+    { ends_on_move: 9 },
+    { seed: "café ♠" },
+    { deck: DEALS[1].deck.split(" ") },
+  ];
+  const plays = [await client.daily(), await client.daily({ date: "2020-02-02" })];
+  for (const deal of deals) plays.push(await client.newGame(deal));
+  const shown = plays.map((play) => {
+    while (play.game.status === "playing") play.turn({ guess: 3 });
+    return play.game;
+  });
+  isOffline = false;
+  await client.flush();
+  for (const [index, play] of plays.entries()) {
+    const { id, version, updated_at, expires_at } = play.game;
+    assert.deepEqual(play.game, {
+      ...shown[index],
+      id,
+      version,
+      updated_at,
+      expires_at,
+      waiting: 0,
+    });
+    assert.deepEqual(play.game, { ...(await real("GET", `/games/${id}`)).body, waiting: 0 });
+  }
+  const { random, winnable, daily } = client.record;
+  assert.deepEqual(
+    [random.played, winnable.played, daily.played, daily.current_streak],
+    [1, 1, 2, 1],
+  );
+  isOffline = true;
+  const untouched = await client.newGame();
+  isOffline = false;
+  assert.match((await untouched.share()).text, /0 of 52/);
   await client.close();
 });
 

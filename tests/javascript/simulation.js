@@ -2,6 +2,7 @@
 // Run it as `node simulation.js [SCHEDULES] [FIRST_SEED]`.
 
 import assert from "node:assert/strict";
+import { daysOfPlay } from "./days.js";
 import { DEALS, Device, WINNABLE, World } from "./world.js";
 
 const SHORT = DEALS[6].turned.split(" ");
@@ -92,10 +93,18 @@ class Session {
     await world.pass(16_000); // for requests that are still on their way
     for (const tab of this.living) await world.run(tab.play.refresh());
     for (const { play, client } of this.living) {
-      assert.deepEqual(play.game, { ...world.model.show(this.served), waiting: 0 });
+      const { elapsed_ms } = play.game; // which `sendRemainingTime` checks
+      assert.deepEqual(play.game, { ...world.model.show(this.served), elapsed_ms, waiting: 0 });
       assert.equal(client.token, this.token);
       assert.equal(client.storageTrouble, undefined);
     }
+  }
+
+  /** The time of taps that cancelled out is sent only with a later move, so this makes one. */
+  async sendRemainingTime() {
+    const [tab] = this.living;
+    this.tap(tab, Number(tab.play.game.can_undo));
+    await this.world.run(tab.client.flush());
   }
 
   /** Each saved tap counts once. One that a crash caught unsaved counts once or not at all. */
@@ -117,6 +126,7 @@ async function tabsOfOneDevice(seed) {
   await session.play({ mostTabs: 3, undoRate: 0.3, crashes: true, actions: 25 });
   await session.settle();
   session.assertCounted(session.served.position - 26, (tap) => tap.step);
+  await session.sendRemainingTime();
   session.assertCounted(session.served.elapsed - elapsed, (tap) => tap.ms);
   for (const [move, guess] of Object.entries(session.served.guesses)) {
     const wasMade = session.taps.some((tap) => tap.move === Number(move) && tap.guess === guess);
@@ -128,21 +138,23 @@ async function tabsOfOneDevice(seed) {
 async function oneTabAtATime(seed) {
   const session = new Session(seed, SHORT);
   await session.begin(session.world.pick([0, 12]));
-  let { position, furthest, elapsed } = session.served;
+  let { position, furthest } = session.served;
+  const { elapsed } = session.served;
   const guesses = { ...session.served.guesses };
   await session.play({ mostTabs: 1, undoRate: 0.25, crashes: false, actions: 25 });
   const shown = session.living[0]?.play.game;
   await session.settle();
   for (const tap of session.taps) {
     position += tap.step;
-    elapsed += tap.ms;
     if (position > furthest) guesses[position] = tap.guess;
     furthest = Math.max(furthest, position);
   }
-  const { id, version } = session.served;
-  assert.deepEqual(session.served, { id, version, position, furthest, elapsed, guesses });
+  const { version } = session.served;
+  assert.deepEqual(session.served, { ...session.served, position, furthest, guesses });
   const confirmed = session.living[0].play.game;
   if (shown) assert.deepEqual({ ...shown, version, waiting: 0 }, confirmed);
+  await session.sendRemainingTime();
+  session.assertCounted(session.served.elapsed - elapsed, (tap) => tap.ms);
 }
 
 /** This device plays with no signal, while another plays online. */
@@ -185,13 +197,14 @@ async function twoDevices(seed) {
   await world.pass(world.below(5000));
   await session.settle();
 
-  const isOvertaken = there.position > furthest;
-  assert.equal(session.served.position, isOvertaken ? there.position : here);
-  assert.equal(tab.play.overtaken, isOvertaken);
+  // A device whose taps cancel out has no position of its own to deliver.
+  const hasMoved = here !== 10;
+  assert.equal(session.served.position, hasMoved ? Math.max(here, there.position) : there.position);
+  assert.equal(tab.play.overtaken, hasMoved && there.position > here);
   for (const move in guesses) assert.equal(session.served.guesses[move], guesses[move]);
 }
 
-const KINDS = [tabsOfOneDevice, tabsOfOneDevice, oneTabAtATime, twoDevices];
+const KINDS = [tabsOfOneDevice, oneTabAtATime, twoDevices, daysOfPlay];
 const [schedules = 1000, firstSeed = 0] = process.argv.slice(2).map(Number);
 for (let seed = firstSeed; seed < firstSeed + schedules; seed++) {
   try {

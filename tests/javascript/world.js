@@ -30,6 +30,7 @@ export class World {
   requests = [];
 
   constructor(seed, turned = WINNABLE) {
+    process.env.TZ = "UTC";
     this.random = seeded(seed);
     this.model = new Model(turned);
     Math.random = this.random;
@@ -74,6 +75,12 @@ export class World {
       await settled();
     }
     return result;
+  }
+
+  /** Time passes while the device sleeps, so none of its timers fires. */
+  sleep(ms) {
+    this.now += ms;
+    for (const timer of this.timers) timer.at += ms;
   }
 
   pass(ms) {
@@ -195,5 +202,6 @@ export async function begin() {
   const device = new Device(world);
   const { client } = await world.run(device.open());
   const play = await world.run(client.newGame());
+  await world.pass(1000); // for the first refresh
   return { world, device, client, play, served: world.model.games.get(play.game.id) };
 }

@@ -12,7 +12,7 @@
  *   kings_turned: number, face_down_count: number, can_undo: boolean, created_at: string,
  *   expires_at: string, next_pile?: number, last_move?: Move,
  *   message?: string, deck?: string[], seed?: string, on_time?: boolean, moves?: Move[],
- *   upcoming?: Move[]}} Game
+ *   upcoming?: Move[], deal_seed?: string}} Game
  * @typedef {{count?: number, guess?: number, guess_each?: number[], took_ms?: number}} Turn
  * @typedef {{count?: number, took_ms?: number}} Undo
  * @typedef {{upcoming?: boolean}} Listing Whether to list the game's moves, past and future.
@@ -30,7 +30,8 @@
  *   deck?: string[]}} Deal
  * @typedef {{date?: string, tz?: string, resume?: boolean}} Day
  * @typedef {{status: number, code: string, detail: string, game?: Game}} Problem
- * @typedef {{token?: string, attempts?: number}} CallOptions
+ * @typedef {{dealt_at?: string}} DealtAt When the device dealt the game itself.
+ * @typedef {{token?: string, attempts?: number, isCancelled?: () => boolean}} CallOptions
  * @typedef {CallOptions & {key?: string, version?: number}} ChangeOptions
  */
 
@@ -93,9 +94,9 @@ export class ClockApi {
     return "ClockApi";
   }
 
-  /** @type {(deal?: Deal, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
+  /** @type {(deal?: Deal & DealtAt, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
   createGame = (deal, listing, options) => this.#change(`/games${query(listing)}`, deal, options);
-  /** @type {(which?: Day, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
+  /** @type {(which?: Day & DealtAt, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
   createDailyGame = (which, listing, options) =>
     this.#change(`/daily/games${query(listing)}`, which, options);
   /** @type {(id: string, move?: Turn, options?: ChangeOptions) => Promise<Game>} */
@@ -153,7 +154,14 @@ export class ClockApi {
    * @param {CallOptions & {method?: string, headers?: Record<string, string>, body?: string}} [options]
    */
   async #send(path, field, options = {}) {
-    const { token = this.token, attempts = 6, method = "GET", headers = {}, body } = options;
+    const {
+      token = this.token,
+      attempts = 6,
+      isCancelled,
+      method = "GET",
+      headers = {},
+      body,
+    } = options;
     // A game is played by its id alone, so the token need not travel with each move.
     if (token && !path.startsWith("/games/")) headers.Authorization = `Bearer ${token}`;
     const name = `${method} ${path}`;
@@ -170,6 +178,7 @@ export class ClockApi {
       if (waitMs) this.#held.set(name, this.sleep(waitMs));
       if (!error.retryable || attempt >= attempts) throw error;
       await this.sleep(retryWaitMs(error, attempt));
+      if (isCancelled?.()) throw error;
     }
   }
 

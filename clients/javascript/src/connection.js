@@ -31,25 +31,30 @@ export class ConnectionStatus {
     return this.#refusals.size > 0 ? "lost" : this.#network;
   }
 
+  get isOutOfReach() {
+    return this.#network === "lost";
+  }
+
   get error() {
     return this.#latestFailure ?? [...this.#refusals.values()].pop();
   }
 
   /** @type {(playId: string, refusal?: ApiError) => void} With no refusal, that play has recovered. */
   noteRefusal(playId, refusal) {
-    this.#refusals.delete(playId);
+    const wasRefused = this.#refusals.delete(playId);
     if (refusal) this.#refusals.set(playId, refusal);
-    this.#onChange();
+    if (refusal || wasRefused) this.#onChange();
   }
 
   close() {
     this.isClosed = true;
     this.api.close();
+    this.#onChange();
   }
 
   /** @param {ApiError} [error] */
   #noteAttempt(error) {
-    if (error && (error.retryable || error.code === "http_error")) {
+    if (error && isOutage(error)) {
       this.#latestFailure = error;
       this.#failuresInARow++;
       // A single failure is not worth telling the player, since the first retry usually succeeds.
@@ -67,6 +72,11 @@ export class ConnectionStatus {
 /** @type {(error: unknown, code: string) => boolean} */
 export function hasCode(error, code) {
   return error instanceof ApiError && error.code === code;
+}
+
+/** Whether the service is out of reach or in trouble, and has not refused. @param {unknown} error */
+export function isOutage(error) {
+  return error instanceof ApiError && (error.retryable || error.code === "http_error");
 }
 
 /** @template {unknown[]} T */
@@ -91,4 +101,18 @@ export class Listeners {
       }
     }
   }
+}
+
+/** @param {unknown} error */
+export function unlessOutage(error) {
+  if (!isOutage(error)) throw error;
+  return undefined;
+}
+
+/** @type {<T>(ms: number, promise: Promise<T>) => Promise<T | undefined>} Undefined if it is late. */
+export function within(ms, promise) {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => resolve(undefined), ms);
+    promise.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

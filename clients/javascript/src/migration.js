@@ -1,31 +1,113 @@
-// Takes over what the web page saved in formats 1 and 2. It is loaded only if that is there.
-//
-// Those formats do not say which service they belong to, so the service is asked about each thing.
-// What it owns is moved, and what it does not is left. While it is out of reach, things are copied.
+// Migrates what earlier releases saved. This file is loaded only if the storage has such data.
 
 import { hasCode } from "./connection.js";
-import { firstState, sum } from "./state.js";
-import { keysIn } from "./storage.js";
+import { mergeSlots } from "./player.js";
+import { dealtByService, tapped, total } from "./state.js";
+import { keysOrNone, PLAYER, SharedStorage } from "./storage.js";
 
 /**
  * @import {Game, Move, Turn} from "./api.js"
  * @import {ConnectionStatus} from "./connection.js"
  * @import {Player} from "./player.js"
- * @import {SharedStorage} from "./storage.js"
- * @import {KeyValueStorage as Storage} from "./public.js"
- * @import {State, Tap} from "./types.js"
+ * @import {KeyValueStorage} from "./public.js"
+ * @import {State} from "./types.js"
  * @typedef {{verb: "turn" | "undo", key?: string, body: Turn & {count: number}}} Step
  * @typedef {{game: Game, script: Move[], steps: Step[], seen?: number, owner?: string,
- *   title?: string, savedAt?: number, tappedAt?: number}} Saved
+ *   title?: string, savedAt?: number, tappedAt?: number}} Format2
+ * @typedef {{tab: string, n: number, step: number, move: number, guess: number, ms: number}} Tap
+ * @typedef {Record<string, number>} Done For each tab, the `n` of its last confirmed tap.
+ * @typedef {{key: string, epoch: number, version: number, verb: "turn" | "undo", body: Turn,
+ *   done: Done}} Request
+ * @typedef {{base: {game: Game, epoch: number, done: Done, position: number, reached: number,
+ *   guessed: Record<number, number>, gone?: boolean}, cards: string[], taps: Tap[],
+ *   requests: Request[], n: number, owner?: string, title?: string, playedAt: number,
+ *   tappedAt: number}} Format3
+ * @typedef {(storage: KeyValueStorage, shared: SharedStorage, player: Player,
+ *   status: ConnectionStatus) => Promise<void>} Migration
  */
 
 const WAIT_MS = 2000;
 const RETRY_MS = 3000;
 const ONCE = { attempts: 1 };
-const TAB = "page";
+const TAB = "migrated";
 
-/** @type {(storage: Storage, shared: SharedStorage, player: Player, status: ConnectionStatus) => Promise<void>} */
+/** @type {(numbers: number[]) => number} */
+const sum = (numbers) => numbers.reduce((all, each) => all + each, 0);
+
+/** @type {Migration} */
 export async function migrate(storage, shared, player, status) {
+  await migrateFormat3(storage, shared, player, status);
+  const isFirstOpening = !shared.values.has(PLAYER);
+  const migrating = migrateFormats1And2(storage, shared, player, status);
+  if (isFirstOpening) await migrating; // later, what is left is most likely another service's
+}
+
+/** @type {Migration} */
+async function migrateFormat3(storage, shared, player, status) {
+  /** @type {(name: string, a: any, b: any) => unknown} */
+  const merge = (name, a, b) => (name === PLAYER ? mergeSlots(a, b) : mergeFormat3(a, b));
+  const old = new SharedStorage(storage, `clock-3 ${status.api.url} `, merge, () => {});
+  await old.sync({ thoroughly: true });
+  for (const [name, value] of [...old.values]) {
+    if (name === PLAYER) {
+      const { record, ...slots } = value;
+      await shared.put(PLAYER, slots);
+      if (!player.record) await player.set("record", recordSlot(record?.value));
+    } else {
+      // An old tab may have played on since an earlier migration. Its copy then acts as another device.
+      const id = shared.values.has(name) ? `${name}-${value.n}` : name;
+      await shared.put(id, { ...fromFormat3(value), id });
+    }
+    if (shared.trouble !== "unsaved") await old.forget(name);
+  }
+}
+
+/** @param {{token: string, player: unknown}} [old] */
+const recordSlot = (old) => old && { owner: old.token, player: old.player };
+
+/** @type {(a: Format3, b: Format3) => Format3} */
+function mergeFormat3(a, b) {
+  const moreDone = sum(Object.values(b.base.done)) - sum(Object.values(a.base.done));
+  const lead = b.base.epoch - a.base.epoch || b.base.game.version - a.base.game.version || moreDone;
+  const later = lead > 0 ? b : a;
+  const taps = new Map([...a.taps, ...b.taps].map((tap) => [tap.tab + tap.n, tap]));
+  const waiting = [...taps.values()].filter((tap) => tap.n > (later.base.done[tap.tab] ?? 0));
+  return {
+    ...later,
+    taps: waiting.sort((one, other) => one.n - other.n),
+    requests: [...a.requests, ...b.requests],
+  };
+}
+
+/** @type {(old: Format3) => State} */
+function fromFormat3({ base, cards, taps, requests, owner, title, playedAt, tappedAt }) {
+  const moves = cards.map((card) => /** @type {Move} */ ({ card }));
+  let state = dealtByService({ ...base.game, moves }, { order: playedAt, owner, title });
+  const { epoch, reached, position: positionOffset, gone } = base;
+  state = {
+    ...state,
+    served: { ...state.served, epoch, reached, positionOffset, gone },
+    guesses: base.guessed,
+  };
+  for (const { step, ms, guess, move } of taps) {
+    const position = positionOffset + total(state, "steps") + step;
+    const guesses = guess && move > reached ? { [move]: guess, ...state.guesses } : state.guesses;
+    const isPossible = position >= 0 && position <= cards.length;
+    state = { ...tapped(state, { tab: TAB, step: isPossible ? step : 0, guess: 0, ms }), guesses };
+  }
+  const unanswered = requests.map(({ done, ...request }) => {
+    const to = base.game.move_count + signOf(request) * Number(request.body.count);
+    return { ...request, to, confirmedTaps: taps.filter((tap) => tap.n <= done[tap.tab]).length };
+  });
+  return { ...state, requests: unanswered, tappedAt };
+}
+
+/**
+ * These formats do not say which service they belong to, so the service is asked about each item.
+ * What the service knows is moved, and the rest is left. While it is out of reach, items are copied.
+ * @type {Migration}
+ */
+async function migrateFormats1And2(storage, shared, player, status) {
   /** @type {(name: string) => Promise<any>} */
   const read = async (name) =>
     parse(await storage.getItem(`clock:${name}`)) ?? parse(inTab()?.getItem(`clock:${name}`));
@@ -45,7 +127,7 @@ export async function migrate(storage, shared, player, status) {
     return Promise.race([answer, status.api.sleep(WAIT_MS).then(() => undefined)]);
   }
 
-  /** Each of these resolves to whether the service has had its say. */
+  /** Resolves to whether the service has answered, as the next two functions do. */
   async function migrateToken() {
     const token = await read("token");
     if (typeof token !== "string") return true;
@@ -53,7 +135,7 @@ export async function migrate(storage, shared, player, status) {
     if (answer === "not ours") return true;
     if (!player.stateOf(token)) {
       await player.mark(token, "kept");
-      await player.set("record", await read("record"));
+      await player.set("record", recordSlot(await read("record")));
       await player.set("today", { daily: await read("today"), aheadMs: 0 });
     }
     if (answer) await remove("token", "record", "today");
@@ -75,7 +157,10 @@ export async function migrate(storage, shared, player, status) {
     const isWhole = inFormat2?.game?.piles && inFormat2.script && inFormat2.steps;
     const saved = isWhole && !outbox ? inFormat2 : answer && fromFormat1(answer, outbox, token);
     if (saved && !shared.values.has(id)) {
-      await shared.put(id, { ...toState(saved), ...(id === latest && { playedAt: Date.now() }) });
+      await shared.put(id, {
+        ...fromFormat3(fromFormat2(saved)),
+        ...(id === latest && { playedAt: Date.now() }),
+      });
     }
     if (answer) await remove(...names);
     return Boolean(answer);
@@ -84,7 +169,7 @@ export async function migrate(storage, shared, player, status) {
   async function migrateAll() {
     const token = await read("token");
     const latest = await read("game");
-    const keys = [...(await keysIn(storage)), ...Object.keys(inTab() ?? {})];
+    const keys = [...(await keysOrNone(storage)), ...Object.keys(inTab() ?? {})];
     const ids = keys.map((key) => key.match(/^clock:(?:play|outbox):(\w+)$/)?.[1]);
     const named = [...new Set([...ids, latest])].filter((id) => typeof id === "string");
     const heard = await Promise.all([
@@ -103,7 +188,7 @@ export async function migrate(storage, shared, player, status) {
   if (!(await migrateAll().catch(() => true))) tryAgain();
 }
 
-/** Format 1 kept only the waiting taps. @type {(answer: Game, outbox: any, owner?: string) => Saved} */
+/** Format 1 kept only the waiting taps. @type {(answer: Game, outbox: any, owner?: string) => Format2} */
 function fromFormat1({ moves = [], upcoming = [], ...game }, outbox, owner) {
   const script = [...moves, ...upcoming];
   if (!outbox?.steps) return { game, script, steps: [], owner };
@@ -117,9 +202,8 @@ function fromFormat1({ moves = [], upcoming = [], ...game }, outbox, owner) {
   return { game: { ...game, version: outbox.version, move_count }, script, steps, owner };
 }
 
-/** @type {(saved: Saved) => State} */
-function toState({ game, script, steps, seen = 0, owner, title, savedAt = 0, tappedAt = 0 }) {
-  const state = firstState({ ...game, moves: script }, owner);
+/** @type {(old: Format2) => Format3} */
+function fromFormat2({ game, script, steps, seen = 0, owner, title, savedAt = 0, tappedAt = 0 }) {
   /** @type {Tap[]} */
   const taps = [];
   let position = game.move_count;
@@ -140,12 +224,14 @@ function toState({ game, script, steps, seen = 0, owner, title, savedAt = 0, tap
     return key ? { key, epoch: 0, version: game.version, verb, body, done } : [];
   });
   const firstGuess = taps.find((tap) => tap.guess)?.move ?? Infinity;
-  const reached = Math.max(state.base.reached, seen > peak ? Math.min(seen, firstGuess - 1) : 0);
-  const base = { ...state.base, reached };
-  return { ...state, base, taps, requests, n: taps.length, title, playedAt: savedAt, tappedAt };
+  const { served, guesses } = dealtByService({ ...game, moves: script }, { order: 0 });
+  const reached = Math.max(served.reached, seen > peak ? Math.min(seen, firstGuess - 1) : 0);
+  const base = { game, epoch: 0, done: {}, position: game.move_count, reached, guessed: guesses };
+  const cards = script.map((move) => move.card);
+  return { base, cards, taps, requests, n: taps.length, owner, title, playedAt: savedAt, tappedAt };
 }
 
-/** @param {Step} step */
+/** @param {{verb: string}} step */
 function signOf({ verb }) {
   return verb === "turn" ? 1 : -1;
 }
@@ -159,7 +245,7 @@ function parse(text) {
   }
 }
 
-/** Even looking at it can throw. */
+/** Even reading `sessionStorage` can throw. */
 function inTab() {
   try {
     return globalThis.sessionStorage;

@@ -1,33 +1,39 @@
-// One game, as a front end holds it.
+// One game, as a front end holds it. public.ts describes each member.
 
 import { Listeners } from "./connection.js";
-import { furthestOf } from "./state.js";
-import { gameOf, hintOf, movesOf, oddsOf } from "./view.js";
+import { hintOf, movesOf, oddsOf } from "./rules.js";
+import { dealOf, furthestOf, gameOf, LONGEST_PAUSE_MS, tapped, total } from "./state.js";
 
 /**
- * @import {ClockApi} from "./api.js"
- * @import {Outbox} from "./outbox.js"
+ * @import {Share} from "./api.js"
  * @import {LiveGame} from "./public.js"
+ * @import {State} from "./types.js"
  */
 
-const LONGEST_PAUSE_MS = 60_000; // as the service counts it
+/**
+ * @typedef {object} Host What a play needs from outside itself.
+ * @property {string} tab
+ * @property {(play: Play, state: State) => Promise<boolean>} saveTap It must call `update` at once.
+ * @property {(state: State) => Promise<void>} refresh
+ * @property {(state: State) => Promise<Share>} share
+ */
 
 export class Play {
   /** @type {Listeners<[LiveGame]>} */
   #listeners = new Listeners();
   #shown = "";
-  #outbox;
-  #api;
-  #onTap;
+  #state;
+  #host;
 
-  /** @param {Outbox} outbox @param {ClockApi} api @param {() => number} onTap Gives `playedAt`. */
-  constructor(outbox, api, onTap) {
-    this.#outbox = outbox;
-    this.#api = api;
-    this.#onTap = onTap;
-    /** @type {LiveGame} A new object after each change, and otherwise the same one. */
-    this.game = gameOf(outbox.state);
-    this.update();
+  /** @param {State} state @param {Host} host */
+  constructor(state, host) {
+    this.#state = state;
+    this.#host = host;
+    this.id = state.id;
+    this.owner = state.setup.owner;
+    this.title = state.setup.title;
+    this.game = gameOf(state);
+    this.update(state);
   }
 
   /** Vue wraps a plain object in a Proxy, which cannot read private fields. A tag prevents that. */
@@ -35,49 +41,39 @@ export class Play {
     return "Play";
   }
 
+  get gone() {
+    return Boolean(this.#state.served.gone);
+  }
+
+  get overtaken() {
+    return this.#state.served.overtakenAt === total(this.#state, "taps");
+  }
+
+  get deal() {
+    const { setup, served } = this.#state;
+    return setup.deal ?? dealOf(served.game, setup.cards);
+  }
+
+  get moves() {
+    return this.#allMoves.slice(0, this.game.move_count);
+  }
+
+  get upcoming() {
+    return this.#allMoves.slice(this.game.move_count);
+  }
+
   get hint() {
     return hintOf(this.game);
   }
 
-  /** Whether the service has said that the game is gone. */
-  get gone() {
-    return Boolean(this.#outbox.state.base.gone);
-  }
-
-  /** Whether another device's further position has just replaced this one's. */
-  get overtaken() {
-    return Boolean(this.#outbox.state.base.overtaken) && this.game.waiting === 0;
-  }
-
-  /** The token of the player for whom this device dealt or fetched it. */
-  get owner() {
-    return this.#outbox.state.owner;
-  }
-
-  /** The front end's own name for it, if it gave one. */
-  get title() {
-    return this.#outbox.state.title;
-  }
-
-  get moves() {
-    return movesOf(this.#outbox.state).slice(0, this.game.move_count);
-  }
-
-  get upcoming() {
-    return movesOf(this.#outbox.state).slice(this.game.move_count);
-  }
-
-  /** Nothing once the game is over. */
   get odds() {
-    return this.game.status === "playing" ? oddsOf(this.game) : undefined;
+    return oddsOf(this.game);
   }
 
-  /** Whether the next card has been turned before, so that a guess at it scores nothing. */
   get nextWasSeen() {
-    return this.game.move_count < furthestOf(this.#outbox.state);
+    return this.game.move_count < furthestOf(this.#state);
   }
 
-  /** For a stopwatch: `elapsed_ms`, and the time since the last tap. */
   get elapsedMs() {
     return this.game.elapsed_ms + this.#pauseMs;
   }
@@ -85,7 +81,7 @@ export class Play {
   /** @type {(listener: (game: LiveGame) => void) => () => void} */
   subscribe = (listener) => this.#listeners.add(listener, this.game);
 
-  /** @type {(options?: {guess?: number}) => Promise<boolean>} Resolves to whether it was saved. */
+  /** @type {(options?: {guess?: number}) => Promise<boolean>} */
   turn = async (options) => {
     const guess = options?.guess ?? 0;
     if (!(Number.isInteger(guess) && guess >= 0 && guess <= 13)) {
@@ -96,41 +92,31 @@ export class Play {
 
   undo = async () => this.game.can_undo && this.#tap(-1, 0);
 
-  /** Pick up another device's moves. Out of reach, it does nothing. */
-  async refresh() {
-    try {
-      await this.#outbox.hear(await this.#api.getGame(this.game.id));
-    } catch (error) {
-      await this.#outbox.noteIfGone(error);
-    }
+  refresh() {
+    return this.#host.refresh(this.#state);
   }
 
-  /** Words and a picture to post, once the waiting taps have been sent. */
-  async share() {
-    await this.#outbox.send();
-    const shared = await this.#api.share(this.game.id).catch(async (error) => {
-      await this.#outbox.noteIfGone(error);
-      throw error;
-    });
-    // Not `new URL`, which older React Native resolves wrongly.
-    const origin = this.#api.url.match(/^(\w+:)?\/\/[^/]*/)?.[0] ?? "";
-    const picture = origin + shared.picture;
-    return { ...shared, picture, ...(shared.replay && { replay: origin + shared.replay }) };
+  share() {
+    return this.#host.share(this.#state);
   }
 
-  /** The client calls this when what is saved has changed. */
-  update() {
-    const game = gameOf(this.#outbox.state);
-    const { gone, overtaken } = this.#outbox.state.base;
-    const shown = JSON.stringify([game, gone, overtaken]);
+  /** The host calls this when the play's state has changed. @param {State} state */
+  update(state) {
+    this.#state = state;
+    const game = gameOf(state);
+    const shown = JSON.stringify([game, this.gone, this.overtaken]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     this.game = game;
     this.#listeners.call(game);
   }
 
+  get #allMoves() {
+    return movesOf(this.#state.setup.cards, this.#state.guesses);
+  }
+
   get #pauseMs() {
-    const { tappedAt } = this.#outbox.state;
+    const { tappedAt } = this.#state;
     if (!tappedAt || this.game.status !== "playing") return 0;
     return Math.max(0, Math.min(Date.now() - tappedAt, LONGEST_PAUSE_MS));
   }
@@ -138,15 +124,7 @@ export class Play {
   /** @type {(step: number, guess: number) => Promise<boolean> | boolean} */
   #tap(step, guess) {
     if (this.gone) return false;
-    const outbox = this.#outbox;
-    const { n, hold } = outbox.claim();
-    const move = this.game.move_count + 1;
-    return outbox.save({
-      taps: [{ tab: hold.tab, n, step, move, guess, ms: this.#pauseMs }],
-      n,
-      hold: outbox.heldMs ? undefined : hold,
-      tappedAt: Date.now(),
-      playedAt: this.#onTap(),
-    });
+    const state = tapped(this.#state, { tab: this.#host.tab, step, guess, ms: this.#pauseMs });
+    return this.#host.saveTap(this, { ...state, tappedAt: Date.now() });
   }
 }

@@ -1,28 +1,27 @@
 // Values in a storage that other tabs write to as well, with no lock.
 //
 // An entry never changes. To save a value, a tab writes a new entry with all that it knows, and
-// only then removes the entries that it had merged into that. So no race can lose a write.
+// only then removes the entries that it has merged into the new one. So no race can lose a write.
+//
+// Listing the keys is slow if other programs have many. So each write also changes one `latest` key,
+// and a tab lists the keys only when another tab has changed that key, or when asked to be thorough.
 
 import { newKey } from "./api.js";
 
-/** @import {KeyValueStorage as Storage, StorageTrouble} from "./public.js" */
+/**
+ * @import {KeyValueStorage, StorageTrouble} from "./public.js"
+ * @import {State} from "./types.js"
+ */
+
+/** The name of the player's value. Every other value is a play, under the play's id. */
+export const PLAYER = "player";
+const LATEST = "latest";
 
 const CANNOT_LIST = new TypeError(
   "The storage cannot list its keys. Give it a getAllKeys method, or pass storage: null.",
 );
 
-/** A server's `localStorage` is no default, since all of the server's users would share it. */
-export function defaultStorage() {
-  return globalThis.document ? BROWSER_STORAGE : null;
-}
-
-/** Any other failure of a storage is only reported, and play goes on. @param {Storage} storage */
-export async function requireListable(storage) {
-  const failure = await keysIn(storage).catch((error) => error);
-  if (failure === CANNOT_LIST) throw failure;
-}
-
-/** @type {Storage} In a frame on another site, even reading `localStorage` can throw. */
+/** @type {KeyValueStorage} In a frame on another site, even reading `localStorage` can throw. */
 const BROWSER_STORAGE = {
   getAllKeys: () => Object.keys(localStorage),
   getItem: (key) => localStorage.getItem(key),
@@ -30,16 +29,21 @@ const BROWSER_STORAGE = {
   removeItem: (key) => localStorage.removeItem(key),
 };
 
+/** A server's `localStorage` is no default, since all of the server's users would share it. */
+export const defaultStorage = () => (globalThis.document ? BROWSER_STORAGE : null);
+
 export class SharedStorage {
   tab = newKey().slice(0, 12);
   /** @type {Map<string, any>} */
   values = new Map();
   /** @type {StorageTrouble | undefined} */
   trouble;
-  /** @type {Map<string, string>} The name of each entry that has been merged. */
+  /** @type {Map<string, string>} For the key of each entry that has been merged, its value's name. */
   #merged = new Map();
   /** @type {Set<string>} */
   #unsaved = new Set();
+  /** @type {string | null | undefined} */
+  #latestSeen;
   #written = 0;
   #queue = Promise.resolve();
   #storage;
@@ -48,24 +52,16 @@ export class SharedStorage {
   #onChange;
 
   /**
-   * @param {Storage | undefined} storage
-   * @param {string} address
-   * @param {(name: string, a: any, b: any) => any} merge
+   * @param {KeyValueStorage | null} storage
+   * @param {string} prefix
+   * @param {(name: string, a: any, b: any) => unknown} merge
    * @param {(name?: string) => void} onChange
    */
-  constructor(storage, address, merge, onChange) {
+  constructor(storage, prefix, merge, onChange) {
     this.#storage = storage;
-    this.#prefix = `clock-3 ${address} `;
+    this.#prefix = prefix;
     this.#merge = merge;
     this.#onChange = onChange;
-  }
-
-  /** @type {(name: string, value: unknown) => Promise<boolean>} Resolves to whether it was saved. */
-  async put(name, value) {
-    this.#unsaved.add(name);
-    this.#take(name, value);
-    await this.sync();
-    return !this.#unsaved.has(name) || this.trouble !== "unsaved";
   }
 
   /** Whether every value would outlast this client. */
@@ -73,10 +69,25 @@ export class SharedStorage {
     return Boolean(this.#storage) && this.#unsaved.size === 0;
   }
 
-  /** Read what other tabs have saved, and save what is new here. */
-  sync() {
+  /** @returns {State[]} */
+  plays() {
+    return [...this.values.values()].filter((value) => value !== this.values.get(PLAYER));
+  }
+
+  /** @type {(name: string, value: unknown) => Promise<boolean>} Resolves to whether it was saved. */
+  async put(name, value) {
+    if (this.#storage) this.#unsaved.add(name);
+    this.#take(name, value);
+    await this.sync();
+    return !this.#unsaved.has(name) || this.trouble !== "unsaved";
+  }
+
+  /** Reads what other tabs have saved, and saves what is new in this tab. */
+  sync({ thoroughly = false } = {}) {
     return this.#inTurn(async (storage) => {
-      await this.#read(storage);
+      const latest = await storage.getItem(this.#prefix + LATEST);
+      if (thoroughly || latest !== this.#latestSeen) await this.#read(storage);
+      this.#latestSeen = latest;
       for (const name of [...this.#unsaved]) await this.#write(storage, name);
       if (this.trouble === "unsaved") this.#report(undefined);
     });
@@ -84,12 +95,14 @@ export class SharedStorage {
 
   /** @param {string} name */
   forget(name) {
-    this.values.delete(name);
-    const keys = this.#keysOf(name);
-    return this.#inTurn((storage) => this.#remove(storage, keys));
+    this.#unsaved.delete(name);
+    this.#drop(name);
+    return this.#inTurn(async (storage) => {
+      if (!this.values.has(name)) await this.#remove(storage, this.#keysOf(name));
+    });
   }
 
-  /** @param {(storage: Storage) => Promise<void>} work */
+  /** @param {(storage: KeyValueStorage) => Promise<void>} work */
   #inTurn(work) {
     const storage = this.#storage;
     if (!storage) return this.#queue;
@@ -97,37 +110,48 @@ export class SharedStorage {
     return this.#queue;
   }
 
-  /** @type {(storage: Storage) => Promise<void>} */
+  /** @type {(storage: KeyValueStorage) => Promise<void>} */
   async #read(storage) {
-    for (const key of await keysIn(storage)) {
-      if (!key.startsWith(this.#prefix) || this.#merged.has(key)) continue;
+    const keys = new Set((await keysIn(storage)).filter((key) => key.startsWith(this.#prefix)));
+    for (const key of keys) {
+      const [name, entry] = key.slice(this.#prefix.length).split(" ");
+      if (!entry || this.#merged.has(key)) continue;
       const text = await storage.getItem(key);
-      // It has just been merged into a newer entry.
+      // Another tab has just merged this entry into a newer one.
       if (text == null && !(await keysIn(storage)).includes(key)) return this.#read(storage);
-      const [name] = key.slice(this.#prefix.length).split(" ");
       const json = String(text).replace(/^\S* /, "");
-      this.#merged.set(key, name);
       if (text === withChecksum(json)) {
+        this.#merged.set(key, name);
         this.#take(name, JSON.parse(json));
       } else {
         this.#report("damaged");
         await storage.removeItem(key);
       }
     }
+    // Another tab may have delivered and pruned a play. A stale copy of it must not be sent again.
+    for (const [key, name] of this.#merged) {
+      if (keys.has(key)) continue;
+      this.#merged.delete(key);
+      if (!this.#unsaved.has(name) && this.#keysOf(name).length === 0) this.#drop(name);
+    }
   }
 
-  /** @type {(storage: Storage, name: string) => Promise<void>} */
+  /** @type {(storage: KeyValueStorage, name: string) => Promise<void>} */
   async #write(storage, name) {
     const value = this.values.get(name);
+    if (!value) return;
     const outdated = this.#keysOf(name);
-    const key = `${this.#prefix}${name} ${this.tab}-${this.#written++}`;
-    if (value) await storage.setItem(key, withChecksum(JSON.stringify(value)));
+    const entry = `${this.tab}-${this.#written++}`;
+    const key = `${this.#prefix}${name} ${entry}`;
+    await storage.setItem(key, withChecksum(JSON.stringify(value)));
     if (this.values.get(name) === value) this.#unsaved.delete(name);
     this.#merged.set(key, name);
     await this.#remove(storage, outdated);
+    await storage.setItem(this.#prefix + LATEST, entry);
+    this.#latestSeen = entry;
   }
 
-  /** @type {(storage: Storage, keys: string[]) => Promise<void>} */
+  /** @type {(storage: KeyValueStorage, keys: string[]) => Promise<void>} */
   async #remove(storage, keys) {
     for (const key of keys) {
       await storage.removeItem(key);
@@ -146,6 +170,11 @@ export class SharedStorage {
     this.#onChange(name);
   }
 
+  /** @param {string} name */
+  #drop(name) {
+    if (this.values.delete(name)) this.#onChange(name);
+  }
+
   /** @param {StorageTrouble | undefined} trouble */
   #report(trouble) {
     if (trouble === this.trouble) return;
@@ -154,20 +183,25 @@ export class SharedStorage {
   }
 }
 
-/** @type {(storage: Storage) => Promise<readonly string[]>} */
-export async function keysIn(storage) {
+/** @type {(storage: KeyValueStorage) => Promise<readonly string[]>} A blocked storage has none. */
+export function keysOrNone(storage) {
+  return keysIn(storage).catch((error) => (error === CANNOT_LIST ? Promise.reject(error) : []));
+}
+
+/** @type {(storage: KeyValueStorage) => Promise<readonly string[]>} */
+async function keysIn(storage) {
   // An item in localStorage can have either of these names too.
   if (typeof storage.getAllKeys === "function") return storage.getAllKeys();
   if (typeof storage.keys === "function") return [...(await storage.keys())];
   if (!storage.key || storage.length === undefined) throw CANNOT_LIST;
-  // With no wait between them, so that no other tab's change can shift the list meanwhile.
+  // There is no wait between the calls, so another tab's change cannot shift the list meanwhile.
   const count = typeof storage.length === "function" ? storage.length() : storage.length;
   const length = typeof count === "number" ? count : await count;
   const keys = Array.from({ length }, (_, index) => storage.key?.(index));
   return (await Promise.all(keys)).map(String);
 }
 
-/** After a checksum, which shows any damage. @param {string} json */
+/** The checksum shows any damage. @param {string} json */
 function withChecksum(json) {
   let hash = 0;
   for (let at = 0; at < json.length; at++) hash = (Math.imul(hash, 31) + json.charCodeAt(at)) | 0;

@@ -1,4 +1,9 @@
-// Scenarios for JavaScript tests. The service must be in test mode.
+// Helpers for a front end's tests.
+
+import { newKey } from "./api.js";
+import { Play } from "./play.js";
+import { dailyDeal, readDeal } from "./rules.js";
+import { dealtHere } from "./state.js";
 
 /**
  * @typedef {{code: string, detail: string, requests: number[]}} Finding
@@ -11,7 +16,27 @@
  */
 
 /**
- * Makes a scenario. Give the client its `url`. A mistake in a field rejects, in the service's words.
+ * A real play that needs no service, and saves nothing. For a daily, give only its `date`.
+ * @param {import("./api.js").Deal & {date?: string}} [deal]
+ * @returns {import("./public.js").Play}
+ */
+export function localPlay({ date, ...deal } = {}) {
+  const dealt = readDeal(date ? dailyDeal(date) : deal, newKey());
+  const state = dealtHere(`local-${newKey()}`, dealt, date, Date.now(), { order: 0 });
+  return new Play(state, {
+    tab: "test",
+    saveTap: async (play, next) => {
+      play.update(next);
+      return true;
+    },
+    refresh: async () => {},
+    share: () => Promise.reject(new Error("A local play has no service to share from.")),
+  });
+}
+
+/**
+ * Makes a scenario on a service in test mode. Give the client the scenario's `url`.
+ * A mistake in a field rejects, in the service's words.
  * @param {string} serviceUrl
  * @param {Fields} [fields]
  */

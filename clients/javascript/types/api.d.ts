@@ -37,10 +37,10 @@ export class ClockApi {
     /** @type {() => void} Called when an answer is long in coming. */
     onSlow: () => void;
     url: string;
-    /** @type {(deal?: Deal, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
-    createGame: (deal?: Deal, listing?: Listing, options?: ChangeOptions) => Promise<Game>;
-    /** @type {(which?: Day, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
-    createDailyGame: (which?: Day, listing?: Listing, options?: ChangeOptions) => Promise<Game>;
+    /** @type {(deal?: Deal & DealtAt, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
+    createGame: (deal?: Deal & DealtAt, listing?: Listing, options?: ChangeOptions) => Promise<Game>;
+    /** @type {(which?: Day & DealtAt, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
+    createDailyGame: (which?: Day & DealtAt, listing?: Listing, options?: ChangeOptions) => Promise<Game>;
     /** @type {(id: string, move?: Turn, options?: ChangeOptions) => Promise<Game>} */
     turn: (id: string, move?: Turn, options?: ChangeOptions) => Promise<Game>;
     /** @type {(id: string, move?: Undo, options?: ChangeOptions) => Promise<Game>} */
@@ -124,6 +124,7 @@ export type Game = Summary & {
     on_time?: boolean;
     moves?: Move[];
     upcoming?: Move[];
+    deal_seed?: string;
 };
 export type Turn = {
     count?: number;
@@ -212,9 +213,16 @@ export type Problem = {
     detail: string;
     game?: Game;
 };
+/**
+ * When the device dealt the game itself.
+ */
+export type DealtAt = {
+    dealt_at?: string;
+};
 export type CallOptions = {
     token?: string;
     attempts?: number;
+    isCancelled?: () => boolean;
 };
 export type ChangeOptions = CallOptions & {
     key?: string;

@@ -1,4 +1,9 @@
 export function hasCode(error: unknown, code: string): boolean;
+/** Whether the service is out of reach or in trouble, and has not refused. @param {unknown} error */
+export function isOutage(error: unknown): boolean;
+/** @param {unknown} error */
+export function unlessOutage(error: unknown): undefined;
+export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined>;
 /** @import {Connection} from "./public.js" */
 export class ConnectionStatus {
     /** @param {string} url @param {typeof globalThis.fetch | undefined} fetch @param {() => void} onChange */
@@ -7,6 +12,7 @@ export class ConnectionStatus {
     api: ClockApi;
     /** @returns {Connection} */
     get connection(): Connection;
+    get isOutOfReach(): boolean;
     get error(): ApiError | undefined;
     noteRefusal(playId: string, refusal?: ApiError): void;
     close(): void;

@@ -1,48 +1,58 @@
+/**
+ * @import {Share} from "./api.js"
+ * @import {LiveGame} from "./public.js"
+ * @import {State} from "./types.js"
+ */
+/**
+ * @typedef {object} Host What a play needs from outside itself.
+ * @property {string} tab
+ * @property {(play: Play, state: State) => Promise<boolean>} saveTap It must call `update` at once.
+ * @property {(state: State) => Promise<void>} refresh
+ * @property {(state: State) => Promise<Share>} share
+ */
 export class Play {
-    /** @param {Outbox} outbox @param {ClockApi} api @param {() => number} onTap Gives `playedAt`. */
-    constructor(outbox: Outbox, api: ClockApi, onTap: () => number);
-    /** @type {LiveGame} A new object after each change, and otherwise the same one. */
+    /** @param {State} state @param {Host} host */
+    constructor(state: State, host: Host);
+    id: string;
+    owner: string | undefined;
+    title: string | undefined;
     game: LiveGame;
-    get hint(): import("./api.js").Hint | undefined;
-    /** Whether the service has said that the game is gone. */
     get gone(): boolean;
-    /** Whether another device's further position has just replaced this one's. */
     get overtaken(): boolean;
-    /** The token of the player for whom this device dealt or fetched it. */
-    get owner(): string | undefined;
-    /** The front end's own name for it, if it gave one. */
-    get title(): string | undefined;
+    get deal(): import("./api.js").Deal | undefined;
     get moves(): import("./api.js").Move[];
     get upcoming(): import("./api.js").Move[];
-    /** Nothing once the game is over. */
+    get hint(): import("./api.js").Hint | undefined;
     get odds(): import("./api.js").Odds | undefined;
-    /** Whether the next card has been turned before, so that a guess at it scores nothing. */
     get nextWasSeen(): boolean;
-    /** For a stopwatch: `elapsed_ms`, and the time since the last tap. */
     get elapsedMs(): number;
     /** @type {(listener: (game: LiveGame) => void) => () => void} */
     subscribe: (listener: (game: LiveGame) => void) => () => void;
-    /** @type {(options?: {guess?: number}) => Promise<boolean>} Resolves to whether it was saved. */
+    /** @type {(options?: {guess?: number}) => Promise<boolean>} */
     turn: (options?: {
         guess?: number;
     }) => Promise<boolean>;
     undo: () => Promise<boolean>;
-    /** Pick up another device's moves. Out of reach, it does nothing. */
     refresh(): Promise<void>;
-    /** Words and a picture to post, once the waiting taps have been sent. */
-    share(): Promise<{
-        replay?: string;
-        picture: string;
-        text: string;
-        board: string;
-        alt: string;
-    }>;
-    /** The client calls this when what is saved has changed. */
-    update(): void;
+    share(): Promise<Share>;
+    /** The host calls this when the play's state has changed. @param {State} state */
+    update(state: State): void;
     /** Vue wraps a plain object in a Proxy, which cannot read private fields. A tag prevents that. */
     get [Symbol.toStringTag](): string;
     #private;
 }
+/**
+ * What a play needs from outside itself.
+ */
+export type Host = {
+    tab: string;
+    /**
+     * It must call `update` at once.
+     */
+    saveTap: (play: Play, state: State) => Promise<boolean>;
+    refresh: (state: State) => Promise<void>;
+    share: (state: State) => Promise<Share>;
+};
 import type { LiveGame } from "./public.js";
-import type { Outbox } from "./outbox.js";
-import type { ClockApi } from "./api.js";
+import type { Share } from "./api.js";
+import type { State } from "./types.js";

@@ -22,11 +22,14 @@ export interface ClientState {
     /** The secret that stands for the player. */
     readonly token: string | undefined;
     readonly record: Player | undefined;
+    /** As of the last `refresh`, so its `ends_at` may have passed. */
     readonly today: Daily | undefined;
     readonly connection: Connection;
     /** The latest failure, until a request succeeds. */
     readonly error: ApiError | undefined;
     readonly storageTrouble: StorageTrouble | undefined;
+    /** The number of finished games that are waiting to be delivered. */
+    readonly undelivered: number;
 }
 export interface Client extends ClientState {
     readonly url: string;
@@ -34,14 +37,14 @@ export interface Client extends ClientState {
     readonly state: ClientState;
     /** Calls the listener now, and after each change. Returns a function that unsubscribes. */
     subscribe(listener: (state: ClientState) => void): () => void;
-    /** The `title` is saved with the play, on this device only. */
+    /** Deals on the device if the service is out of reach. The `title` stays on this device. */
     newGame(deal?: Deal, title?: string): Promise<Play>;
     daily(day?: Day): Promise<Play>;
     /** The play with that id or, with no id, the play last played here. Never a play that is gone. */
     resume(id?: string): Promise<Play | undefined>;
     /** Returns a saved play immediately, with no request. The play may be `gone`. */
     saved(id?: string): Play | undefined;
-    /** The player's latest games, from every device. */
+    /** The player's latest games, from every device. Offline, the saved games. */
     games(): Promise<Summary[]>;
     /** Fetches `today` and `record`. If the service is out of reach, they stay as they were. */
     refresh(): Promise<void>;
@@ -54,7 +57,7 @@ export interface Client extends ClientState {
     /** Switches this device to that token's player. */
     useToken(token: string): Promise<void>;
     deletePlayer(): Promise<void>;
-    /** Resolves once the service has every tap. Rejects if the client is closed first. */
+    /** Resolves once the service has every tap, and `record` shows it. Rejects if the client is closed first. */
     flush(): Promise<void>;
     /** Resolves to whether every tap was sent or saved. */
     close(): Promise<boolean>;
@@ -64,6 +67,10 @@ export interface LiveGame extends Game {
     waiting: number;
 }
 export interface Play {
+    /** Names the play for its whole life. `game.id` is the service's id, once there is one. */
+    readonly id: string;
+    /** A deal that gives the same cards, to play them again. */
+    readonly deal: Deal | undefined;
     /** A new object after each change, and otherwise the same object. */
     readonly game: LiveGame;
     /** Calls the listener now, and after each change. Returns a function that unsubscribes. */

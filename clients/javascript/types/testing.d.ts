@@ -8,7 +8,16 @@
  * @typedef {Record<string, unknown>} Fields
  */
 /**
- * Makes a scenario. Give the client its `url`. A mistake in a field rejects, in the service's words.
+ * A real play that needs no service, and saves nothing. For a daily, give only its `date`.
+ * @param {import("./api.js").Deal & {date?: string}} [deal]
+ * @returns {import("./public.js").Play}
+ */
+export function localPlay({ date, ...deal }?: import("./api.js").Deal & {
+    date?: string;
+}): import("./public.js").Play;
+/**
+ * Makes a scenario on a service in test mode. Give the client the scenario's `url`.
+ * A mistake in a field rejects, in the service's words.
  * @param {string} serviceUrl
  * @param {Fields} [fields]
  */

@@ -1,0 +1,1 @@
+export function sha256(text: string): string;
