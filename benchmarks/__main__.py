@@ -15,6 +15,8 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "groups": lambda o: groups.together_and_apart(o.rounds),
     "users": lambda _: neighbours.new_users_of_an_app(),
     "page": lambda o: page.time_to_play(o.rounds),
+    "offline": lambda _: page.time_to_deal_offline(),
+    "taps": lambda _: page.cost_of_a_tap(),
     "bytes": lambda _: memory.in_redis(),
     "soak": lambda _: memory.of_a_worker(),
 }

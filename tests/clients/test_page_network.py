@@ -129,10 +129,8 @@ def test_a_first_visit_during_an_outage_is_dealt_a_game_when_it_ends(visit, serv
     visit(scenario.url).press("t").stored(move_count=1)
 
 
-def test_a_deal_that_fails_leaves_the_game_on_the_table(visit, served):
+def test_a_link_that_fails_leaves_the_game_on_the_table(visit, served):
     game = visit().press("t" * 12)
-    game.offline().press("d").shows(notice="Dealing needs a connection", moves=12).offline(False)
-    expect(game.page.locator("#notice")).to_be_hidden()
     game.open(f"{served.url}/?daily=<img src=x>").shows(notice="does not lead to a deal", moves=12)
     game.open(f"{served.url}/?seed=<img src=x>&mode=winnable&api=http://127.0.0.1:1")
     game.press("t" * 52).shows(headline=WON).stored(seed="<img src=x>")
@@ -219,7 +217,7 @@ def test_what_a_release_saved_still_opens(visit, served, sample):
     player = {"Authorization": f"Bearer {token}", "Test-Seed": "clock"}
     path = served.post("/v1/games", headers=player).headers["Location"]
     saved = json.loads(saved.replace("TOKEN", token).replace("GAME", path[-25:]))
-    [outbox] = [v for shelf in saved.values() for v in shelf.values() if '"steps"' in v]
+    [outbox] = [v for items in saved.values() for v in items.values() if '"steps"' in v]
     first = json.loads(outbox)["steps"][0]
     served.post(f"{path}/turn")
     body = first.get("body", {"count": 1, "guess": 4})

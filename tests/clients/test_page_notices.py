@@ -29,13 +29,14 @@ def test_the_notice_is_seen_whole_and_covers_and_moves_nothing(visit, width, hei
     assert notice.bounding_box()["y"] >= panel["y"] + panel["height"] - 0.5
 
 
-def test_a_link_that_is_opened_in_an_outage_is_dealt_when_it_ends(visit, served):
+def test_a_link_that_is_opened_in_an_outage_is_dealt_on_the_device(visit, served):
     scenario = served.scenario()
-    game = visit(scenario.url).press("tt")
-    game.stored(move_count=2)
-    scenario.update(faults=[{"fault": "outage=8000"}])
-    game.open(f"{scenario.url}/?seed=9").shows(notice="will be dealt when it is back", moves=2)
-    game.press("t").shows(moves=3).shows(kind="Shared deal", moves=0)
+    game = visit(scenario.url)
+    scenario.update(faults=[{"fault": "drop-request", "times": 0}])
+    game.open(f"{scenario.url}/?seed=9").shows(kind="Shared deal").press("t")
+    game.shows(headline="3 of clubs")
+    scenario.update(faults=None)
+    game.stored(move_count=1)
 
 
 @pytest.mark.parametrize("script", ["table", "client/state", "advice"])

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import ROOT, until
-from tests.support.page import installed, needs_chromium
+from tests.support.page import WON, installed, needs_chromium
 from tests.support.served import Served
 from tests.support.stores import free_port
 
@@ -19,6 +19,10 @@ from clock_solitaire.cli import main
 page_files._CLIENTS = pathlib.Path(sys.argv.pop(1))
 main()
 """
+PLAY_TO_THE_END = """() => {
+  for (let tap = 0; tap < 52; tap++) document.getElementById("turn").click();
+  return document.getElementById("headline").textContent;
+}"""
 KEPT = """async () => {
   const names = await caches.keys();
   const requests = await Promise.all(names.map(async (name) => (await caches.open(name)).keys()));
@@ -44,8 +48,9 @@ def test_after_one_visit_it_opens_with_no_service(visit, deploy, base):
     game = game.another_tab(closing=True).shows(moves=3).press("tt")
     expect(game.page.locator("#card-TH")).to_be_attached()
     game.press("r").shows(calendar="28").press(["Escape", "?"]).shows(help="The odds")
-    game.press(["Escape", "n"]).shows(notice="Dealing needs a connection", moves=5)
-    game.press("s").shows(notice="Sharing needs a connection")
+    game.shows(notice="connection is lost").press(["Escape", "s"]).shows(
+        notice="Sharing needs a connection"
+    )
     with deploy("--base-path", base) as game.served:
         game.stored(move_count=5)
 
@@ -90,3 +95,46 @@ def test_it_can_be_installed(visit):
     assert manifest["errors"] == []
     [icon] = manifest["manifest"]["icons"]
     assert game.page.request.get(icon["url"]).headers["content-type"] == "image/png"
+
+
+def test_with_no_service_every_kind_of_deal_works_and_the_record_lists_them(visit, deploy):
+    with deploy() as served:
+        game = installed(visit(served.url))
+    game = game.another_tab(closing=True).shows(notice="connection is lost")
+    game.press("d").shows(kind="Daily").press("t" * 52).shows(headline=WON)
+    game.click("Replay this deal").shows(kind="Replayed deal").press("ttt")
+    game.press("r").shows(waiting="1 result waiting", unfinished="Winnable deal · 3 moves")
+    expect(game.page.locator("#calendar .finished")).to_have_count(1)
+    game.click("Earlier month").page.locator("#calendar button").first.click()
+    game.shows(kind="late").press("t").press("d").shows(headline=WON)
+
+
+def test_a_week_of_dailies_and_50_other_games_with_the_service_stopped(visit, deploy):
+    with deploy() as served:
+        scenario = served.scenario(default=True, now="2027-01-04T12:00:00Z", player={"streak": 3})
+        settings = {"localStorage": {"clock:classic": "true", "clock:advised": "true"}}
+        game = visit(served.url, saved=settings, timezone_id="UTC")
+        game.page.clock.set_fixed_time("2027-01-04T12:00:00Z")
+        installed(game.open(served.url)).press("d").shows(kind="4 Jan").press("t" * 52)
+        game.shows(daily_streak=4)
+        player = {"Authorization": f"Bearer {game.press('r').code}"}
+    endings = []
+    for day in range(5, 12):
+        game.page.clock.set_fixed_time(f"2027-01-{day:02}T12:00:00Z")
+        game.open(served.url).shows(notice="connection is lost")
+        game.press("d").shows(kind=f"{day} Jan", moves=0).page.evaluate(PLAY_TO_THE_END)
+        for _ in range(8 if day == 11 else 7):
+            game.press("n").shows(kind="Classic", moves=0).dealt()
+            endings.append(game.page.evaluate(PLAY_TO_THE_END))
+    game.press("r").shows(waiting="57 results")
+    game.page.goto("about:blank")
+    with deploy():
+        scenario.update(now="2027-01-11T13:00:00Z")
+        game.open(served.url).shows(daily_streak=11)
+        game.shows(tally=f"won {endings.count(WON)} of 50 classic games")
+        record = served.get("/v1/players/me", headers=player).json()
+    losing_runs = "".join("w" if ending == WON else "l" for ending in endings).split("w")
+    assert record["daily"]["current_streak"] == 11
+    assert record["random"]["played"] == 50
+    assert record["random"]["longest_losing_run"] == max(map(len, losing_runs))
+    assert record["random"]["current_losing_run"] == len(losing_runs[-1])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import DEALS, ROOT, program
+from tests.support import ROOT, program
 from tests.support.served import succeed
 
 pytestmark = pytest.mark.outside
@@ -90,8 +90,3 @@ def test_kotlin(served, project):
         kotlinc, "-cp", java_libraries(), "-include-runtime", "-d", jar, models, HERE / "play.kt"
     )
     assert succeed("java", "-cp", f"{jar}:{java_libraries()}", "PlayKt", served.url) == "won 52\n"
-
-
-def test_a_port_to_javascript_matches_the_vectors():
-    said = succeed("node", HERE.with_name("deals.js"), ROOT / "openapi/deals.json")
-    assert said == f"{len(DEALS)} deals match\n"

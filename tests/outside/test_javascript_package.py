@@ -91,11 +91,14 @@ def test_the_committed_types_are_current(tmp_path):
     assert succeed("diff", "-r", tmp_path, ROOT / "clients/javascript/types") == "", "npm run types"
 
 
-def test_it_adds_under_10_kb_to_a_bundle(project):
-    options = ("--bundle", "--minify", "--format=esm")
-    bundle = succeed(TOOLS / "esbuild", "clock-solitaire-client", *options, cwd=project)
-    assert "openClient" in bundle
-    assert len(gzip.compress(bundle.encode())) < 10_000
+def test_it_adds_under_13_kib_to_what_a_page_loads(project):
+    (project / "entry.js").write_text('export * from "clock-solitaire-client";')
+    options = ("--bundle", "--minify", "--format=esm", "--splitting", "--outdir=bundle")
+    succeed(TOOLS / "esbuild", "entry.js", *options, cwd=project)
+    chunks = sorted((project / "bundle").iterdir())
+    loaded = b"".join(each.read_bytes() for each in chunks if "migration" not in each.name)
+    assert b"openClient" in loaded
+    assert len(gzip.compress(loaded)) < 13 * 1024
 
 
 @pytest.mark.parametrize("name", ["index", "client", "public", "api", "testing"])

@@ -18,6 +18,8 @@ needs_chromium = pytest.mark.skipif(
     reason="Chromium is missing. To install it: apt-get install chromium, "
     "or put Chrome on the PATH as chromium",
 )
+_SERVICES_ID = """import(document.querySelector("script[src$='table.js']").src)
+  .then((table) => table.onTable().game.id)"""
 
 
 def installed(game):
@@ -91,7 +93,10 @@ class Game:
 
     @property
     def path(self):
-        return "/v1/games/" + self.page.evaluate("history.state.game")
+        """The game's path on the service. A game that the device dealt has one once delivered."""
+        play_id = self.page.evaluate("history.state.game")
+        is_dealt_here = play_id.startswith("local-")
+        return "/v1/games/" + (self.page.evaluate(_SERVICES_ID) if is_dealt_here else play_id)
 
     def stored(self, **expected):
         """The service's copy, once it has these values."""

@@ -1,6 +1,6 @@
 // Notices that follow from how things stand, and not from one event. The most pressing is shown.
 
-import { changed, choose, client, setting, storageTrouble, streak, today } from "./device.js";
+import { changed, choose, client, setting, streak, today } from "./device.js";
 import { byId, counted, timeOfDay } from "./dom.js";
 import { troubled } from "./notice.js";
 import { current, isDealing, newGame, onTable, playDaily } from "./table.js";
@@ -48,12 +48,11 @@ function overtaken() {
 
 function connection() {
   if (!troubled()) return;
-  if (isDealing()) return { text: `${troubled()} Your game will be dealt when it is back.` };
   return { text: `${troubled()} ${current() ? "Play on: your moves will catch up." : ""}` };
 }
 
 function storage() {
-  const trouble = storageTrouble();
+  const trouble = client.storageTrouble;
   return trouble ? { text: STORAGE_TROUBLES[trouble] } : undefined;
 }
 
@@ -61,6 +60,7 @@ function storage() {
 function stake() {
   const stake = client.record?.daily.at_stake;
   const date = today()?.date;
+  if (client.undelivered > 0) return; // the record does not know of the latest dailies yet
   if (!stake || !date || stake.date === current()?.game.date || isDealing()) return;
   if (stake.deal_by && Date.parse(stake.deal_by) <= client.now()) return;
   const isToday = stake.date === date;

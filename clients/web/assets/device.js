@@ -18,9 +18,21 @@ export const opened = open();
 // Not a top-level await, which Safari gets wrong in a module that several others import.
 async function open() {
   keepOldBestTime();
-  client = await openClient({ url: new URL(address || "/", location.href).href });
+  client = await openClient({ url: new URL(address || "/", location.href).href, fetch: send });
   client.subscribe(changed);
   addEventListener("storage", changed);
+}
+
+/**
+ * The first request for a player may have been made already, by first-visit.js.
+ * @param {RequestInfo | URL} url
+ * @param {RequestInit} [request]
+ */
+async function send(url, request) {
+  const early = /** @type {{signingUp?: Promise<Response | undefined>}} */ (window);
+  const signingUp = String(url).endsWith("/players") ? early.signingUp : undefined;
+  if (signingUp) early.signingUp = undefined;
+  return (await signingUp) ?? fetch(url, request);
 }
 
 /** @param {() => void} watcher Called after each change, in this tab or another. */
@@ -32,12 +44,13 @@ export function changed() {
   for (const watcher of watchers) watcher();
 }
 
-export const storageTrouble = () => client.storageTrouble;
-
-/** Nothing once that day has ended, by the service's clock. */
+/** The device's date and when it ends, by the service's clock. Nothing until that clock is known. */
 export function today() {
-  const daily = client.today;
-  return daily && client.now() < Date.parse(daily.ends_at) ? daily : undefined;
+  if (!client.today) return undefined;
+  const now = new Date(client.now());
+  const [year, month, day] = [now.getFullYear(), now.getMonth(), now.getDate()];
+  const date = new Date(Date.UTC(year, month, day)).toISOString().slice(0, 10);
+  return { date, ends_at: new Date(year, month, day + 1).toISOString() };
 }
 
 /** While it is at stake it can still be saved, though the record may say 0. */

@@ -91,7 +91,7 @@ function onReturn() {
 }
 
 function catchUp() {
-  if (troubled() || (client.today && !today())) client.refresh();
+  if (troubled() || client.today?.date !== today()?.date) client.refresh();
 }
 
 /** @param {string | undefined} token The token that the page opened with. */
@@ -150,7 +150,6 @@ function start() {
   persistOnceThereIsARecord();
   loadTheRestOncePlayable();
   loadCards();
-  if (client.token) client.flush().then(() => client.refresh()); // what was left may end a game
   document.documentElement.toggleAttribute("data-started"); // boot.js need watch no longer
   draw();
 }

@@ -47,8 +47,3 @@ export function explain(error) {
   if (!(error instanceof ApiError)) throw error;
   return EXPLANATIONS[error.code] ?? "The service cannot be reached just now.";
 }
-
-/** Whether the same request may succeed later. @param {unknown} error */
-export function isRetryable(error) {
-  return error instanceof ApiError && (error.retryable || error.code === "http_error");
-}

@@ -2,7 +2,7 @@
 
 import { hasCode } from "../../javascript/src/connection.js";
 import { drawCalendar, forgetMonth } from "./calendar.js";
-import { bestTime, changed, choose, client, watch } from "./device.js";
+import { bestTime, changed, choose, client, today, watch } from "./device.js";
 import { byId, copy, counted, gameName, html, keepingFocus, stopwatch, write } from "./dom.js";
 import { explain, notify, troubled } from "./notice.js";
 import { current, newGame, playDaily, resume } from "./table.js";
@@ -28,45 +28,52 @@ export function openRecord() {
 async function load() {
   const { token } = client;
   client.refresh();
-  // If this fails, so does that, which says why.
-  const games = await client.games().catch(() => undefined);
+  const games = await client.games().catch(() => undefined); // `connection` says why
   if (games) listed = { token, games };
   changed();
 }
 
 function draw() {
   if (!dialog.open) return;
-  const { token, record, today } = client;
+  const { token, record, undelivered } = client;
+  const date = today()?.date;
   const waiting = token ? "Loading…" : "There is no record yet. It begins with your next game.";
   if (troubled()) write("record-status", `${troubled()} This may be out of date.`);
   else write("record-status", record ? "" : waiting);
-  byId("record-body").hidden = !(record && today);
+  write("waiting", undelivered ? `${counted(undelivered, "result")} waiting to be sent.` : "");
+  byId("record-body").hidden = !(record && date);
   byId("own-code").hidden = !token;
   byId("deleting").hidden = !token;
   if (byId("code").value !== token) byId("code").value = token ?? "";
 
   // Buttons are made anew only when they must be, so that none goes from under a finger.
-  const begun = begunGames();
-  const facts = JSON.stringify([record, today?.date, begun, bestTime(token)]);
-  if (!record || !today || facts === drawn) return;
+  const games = latestGames();
+  const begun = games.filter((game) => game.status === "playing" && game.move_count > 0);
+  const won = games.filter((game) => game.date && game.status === "won");
+  const facts = JSON.stringify([record, date, begun, won, bestTime(token)]);
+  if (!record || !date || facts === drawn) return;
   drawn = facts;
   drawFigures(record);
   drawBegun(begun);
   drawCalendar({
-    today: today.date,
-    ...record.daily,
-    begun: begun.flatMap((game) => game.date ?? []),
+    today: date,
+    // The record lacks the dailies that are still waiting to be sent.
+    streak_dates: [...record.daily.streak_dates, ...datesOf(won.filter((game) => game.on_time))],
+    finished_dates: [...record.daily.finished_dates, ...datesOf(won)],
+    begun: datesOf(begun),
     play: (date) => leaveFor(() => playDaily(date)),
   });
 }
 
-/** As this device has them, where it is ahead of the service. */
-function begunGames() {
-  const games = (listed.token === client.token ? listed.games : []).map((game) => {
+/** @type {(games: Summary[]) => string[]} */
+const datesOf = (games) => games.flatMap((game) => game.date ?? []);
+
+/** @returns {(Summary & {on_time?: boolean})[]} The device's copy of a game stands if it is newer. */
+function latestGames() {
+  return (listed.token === client.token ? listed.games : []).map((game) => {
     const here = client.saved(game.id)?.game;
     return here && (here.waiting || here.updated_at >= game.updated_at) ? here : game;
   });
-  return games.filter((game) => game.status === "playing" && game.move_count > 0);
 }
 
 /** @param {Player} player */

@@ -16,7 +16,7 @@ import {
   write,
 } from "./dom.js";
 import { latestNotice } from "./notice.js";
-import { busy, current, latestIn, turn } from "./table.js";
+import { current, isDealing, latestIn, turn } from "./table.js";
 
 /**
  * @import {Game} from "../../javascript/src/api.js"
@@ -32,8 +32,8 @@ export function draw() {
   const latest = latestIn(play);
   keepingFocus(() => {
     drawTable(play, latest);
-    drawStory(busy() ? undefined : play, latest);
-    drawEnding(busy() ? undefined : play, latest);
+    drawStory(isDealing() ? undefined : play, latest);
+    drawEnding(isDealing() ? undefined : play, latest);
     drawControls(play?.game);
     drawTimes();
     drawNotice();
@@ -72,7 +72,7 @@ function drawTable(play, { hinted, revealed }) {
 
 /** @type {(play: Play | undefined, latest: Latest) => void} */
 function drawStory(play, latest) {
-  const idle = busy() ? "Dealing…" : "No game on the table";
+  const idle = isDealing() ? "Dealing…" : "No game on the table";
   const [headline, ...details] = play ? story(play, latest) : [idle];
   write("headline", headline);
   write("detail", details.join(" "));
@@ -135,7 +135,6 @@ function drawEnding(play, { revealed }) {
   const date = today()?.date ?? "";
   const todayIsDone = ended?.date === date || client.record?.daily.finished_dates.includes(date);
   byId("play-today").hidden = !ended?.date || Boolean(todayIsDone);
-  // The seed and the buried cards come with the service's word that the game is over.
   for (const id of ["replay", "copy-link"]) byId(id).hidden = !ended?.seed;
   byId("buried").hidden = !ended?.deck || ended.status !== "lost";
   write("buried", revealed ? "Hide them" : "Show them");

@@ -1,18 +1,19 @@
 // Which game is on this tab's table, and what the player can do with it.
 // It draws nothing, so it can ask for the first game while the rest of the page is still loading.
 
+import { isOutage } from "../../javascript/src/connection.js";
 import { bestTime, changed, choose, client, opened, setting } from "./device.js";
-import { explain, isRetryable, notify, troubled } from "./notice.js";
+import { explain, notify } from "./notice.js";
 
 /**
  * @import {Deal} from "../../javascript/src/api.js"
  * @import {Play} from "../../javascript/src/public.js"
  * @typedef {{guess?: number, unscored?: boolean, undone?: boolean, hinted?: boolean,
  *   revealed?: boolean}} Latest What the player last did in this tab.
- * @typedef {{get: () => Promise<Play | undefined>, isOrdinary?: boolean, isLink?: boolean}} Order
+ * @typedef {{get: () => Promise<Play | undefined>, isOrdinary?: boolean}} Order
  */
 
-const REDEAL_MS = 3000;
+const SIGN_UP_AGAIN_MS = 3000;
 
 /** @type {string | undefined} Each entry in the tab's history has its own, so Back finds it. */
 let chosen = history.state?.game;
@@ -21,18 +22,16 @@ let dealing;
 /** @type {Latest & {at?: string}} */
 let latest = {};
 
-/** It may be gone. One that counts for a code that was left behind is never on the table. */
+/** The play on the table, which may be gone. */
 export const onTable = () => (chosen ? (client.saved(chosen) ?? client.saved()) : undefined);
 export const current = () => (onTable()?.gone ? undefined : onTable());
+/** While a deal is on its way, the old game takes no taps. */
 export const isDealing = () => Boolean(dealing);
 
-/** While a deal is on its way the old game is held still, unless the deal is in trouble. */
-export const busy = () => isDealing() && !(troubled() && current());
-
 /** @type {(play?: Play) => string} */
-const placeOf = (play) => `${play?.game.id} ${play?.game.move_count}`;
+const placeOf = (play) => `${play?.id} ${play?.game.move_count}`;
 
-/** @type {(play?: Play) => Latest} It is forgotten once the game has moved, here or elsewhere. */
+/** @type {(play?: Play) => Latest} Empty once the game has moved, in any tab. */
 export const latestIn = (play) => (latest.at === placeOf(play) ? latest : {});
 
 export function newGame() {
@@ -50,22 +49,14 @@ export function resume(id) {
   return open({ get: () => client.resume(id) });
 }
 
-/** A daily goes by its seed, since asking for its date would give the game that is finished. */
 export function dealAgain() {
-  const play = current();
-  if (!play) return;
-  const { date, seed } = play.game;
-  const get = async () => {
-    /** @type {Deal} */
-    const deal = date ? { mode: "winnable", seed } : dealIn((await play.share()).replay);
-    return client.newGame(deal, "Replayed deal");
-  };
-  return open({ get });
+  const deal = current()?.deal;
+  if (deal) return open({ get: () => client.newGame(deal, "Replayed deal") });
 }
 
 /** @param {number} [guess] */
 export function turn(guess) {
-  const play = busy() ? undefined : current();
+  const play = isDealing() ? undefined : current();
   if (!play?.odds) return;
   if (latestIn(play).hinted && guess === play.game.next_pile) guess = undefined; // as the hint said
   if (guess && play.odds.next_card[guess - 1].probability === 0) return;
@@ -76,7 +67,7 @@ export function turn(guess) {
 }
 
 export function undo() {
-  const play = busy() ? undefined : current();
+  const play = isDealing() ? undefined : current();
   if (!play?.game.can_undo) return;
   play.undo();
   note(play, { undone: true });
@@ -114,13 +105,12 @@ function note(play, what) {
   changed();
 }
 
-/** @param {Play} play One that has just ended for the first time. */
+/** @param {Play} play A play that has just ended for the first time. */
 function finish({ game, owner }) {
   const { mode, date, status, move_count, elapsed_ms, guesses } = game;
   if (status === "won" && elapsed_ms > 0) {
     choose(`best:${owner}`, Math.min(elapsed_ms, bestTime(owner) ?? Infinity));
   }
-  client.flush().then(() => client.refresh());
   // Any site that may frame the page may read this, since it holds no id or token.
   const result = { mode, date, status, move_count, elapsed_ms, guesses };
   if (parent !== window) parent.postMessage({ type: "clock-finished", ...result }, "*");
@@ -133,66 +123,50 @@ async function open(order) {
   try {
     const play = await fetchFor(order);
     if (dealing !== order) return;
-    if (play) chosen = play.game.id;
+    if (play) chosen = play.id;
     else notify("deal", { text: "That game has expired or was deleted." });
     latest = {};
     client.refresh();
   } catch (error) {
     if (dealing !== order) return;
-    notify("deal", refusal(error, order));
+    const offer = client.token ? { label: "New game", action: newGame } : {};
+    notify("deal", { text: explain(error), ...offer });
   }
   dealing = undefined;
   history.replaceState({ game: chosen }, "", location.pathname); // a reload does not deal again
   changed();
 }
 
-/** A link, or a deal for an empty table, waits for as long as it takes. @param {Order} order */
+/** A device deals only once it has a player, so a first visit waits. @param {Order} order */
 async function fetchFor(order) {
   while (dealing === order) {
     try {
       return await order.get();
     } catch (error) {
-      if (!isRetryable(error) || (current() && !order.isLink)) throw error;
-      await new Promise((wake) => setTimeout(wake, REDEAL_MS));
+      if (client.token || !isOutage(error)) throw error;
+      await new Promise((wake) => setTimeout(wake, SIGN_UP_AGAIN_MS));
     }
   }
 }
 
-/** @type {(error: unknown, order: Order) => import("./notice.js").Notice} */
-function refusal(error, order) {
-  if (isRetryable(error)) {
-    const cause = client.connection === "lost" ? "Dealing needs a connection." : explain(error);
-    const action = () => open(order);
-    return { text: `Nothing was dealt. ${cause}`, holds: troubled, label: "Try again", action };
-  }
-  const text = explain(error);
-  return client.token ? { text, label: "New game", action: newGame } : { text };
-}
-
-/** @type {(link?: string) => Deal} */
-function dealIn(link = "") {
-  const { seed, mode, ends_on_move } = Object.fromEntries(
-    new URL(link, location.href).searchParams,
-  );
-  return {
-    seed,
-    mode: /** @type {Deal["mode"]} */ (mode),
-    ends_on_move: Number(ends_on_move) || undefined,
-  };
+/** @type {(link: URLSearchParams) => Deal} */
+function dealIn(link) {
+  const { seed, mode, ends_on_move } = Object.fromEntries(link);
+  return /** @type {Deal} */ ({ seed, mode, ends_on_move: Number(ends_on_move) || undefined });
 }
 
 function openFirstGame() {
   const link = new URLSearchParams(location.search);
   const daily = link.get("daily");
   const date = daily === "today" ? undefined : String(daily);
-  chosen ??= client.saved()?.game.id; // it stays on the table if a link leads nowhere
-  if (daily) return open({ get: () => client.daily({ date }), isLink: true });
+  chosen ??= client.saved()?.id; // it stays on the table if a link leads nowhere
+  if (daily) return open({ get: () => client.daily({ date }) });
   if (link.get("seed")) {
-    return open({ get: () => client.newGame(dealIn(location.href), "Shared deal"), isLink: true });
+    return open({ get: () => client.newGame(dealIn(link), "Shared deal") });
   }
   const play = onTable();
   if (!play) return newGame();
-  history.replaceState({ game: play.game.id }, "");
+  history.replaceState({ game: play.id }, "");
   play.refresh();
   client.refresh();
 }

@@ -20,8 +20,8 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries a copy of the clients' sources. A checkout serves the originals.
 _IN_WHEEL = _PACKAGE / "clients"
 _CLIENTS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parents[1] / "clients"
-_STYLE_SHEET = re.compile(r'<link rel="stylesheet" href="assets/([\w.]+)">')
-_PLAIN_SCRIPT = re.compile(r'<script src="assets/([\w.]+)"></script>')
+_STYLE_SHEET = re.compile(r'<link rel="stylesheet" href="assets/([\w.-]+)">')
+_PLAIN_SCRIPT = re.compile(r'<script src="assets/([\w.-]+)"></script>')
 _WORKERS_BLANK = '{ revision: "", files: [] }'
 _POLICY = (
     "default-src 'none'; script-src 'self' {scripts}; style-src {styles}; img-src {sources}; "

@@ -19,6 +19,7 @@ window.start = async (url, usesLocalForage) => {
   store.$patch({ play: await ref(client).value.resume() });
   store.$patch({ play: store.play ?? (await store.client.newGame()) });
   const play = ref(store.play).value;
+  window.firstCard = [...play.moves, ...play.upcoming][0].card; // these read private fields
   createRoot(holder()).render(createElement(Table, { play, client }));
   createApp(VueTable, { play }).mount(holder());
   mount(SvelteTable, { target: holder(), props: { play, client } });
