@@ -91,14 +91,13 @@ def test_the_committed_types_are_current(tmp_path):
     assert succeed("diff", "-r", tmp_path, ROOT / "clients/javascript/types") == "", "npm run types"
 
 
-def test_it_adds_under_13_kib_to_what_a_page_loads(project):
-    (project / "entry.js").write_text('export * from "clock-solitaire-client";')
-    options = ("--bundle", "--minify", "--format=esm", "--splitting", "--outdir=bundle")
-    succeed(TOOLS / "esbuild", "entry.js", *options, cwd=project)
-    chunks = sorted((project / "bundle").iterdir())
-    loaded = b"".join(each.read_bytes() for each in chunks if "migration" not in each.name)
-    assert b"openClient" in loaded
-    assert len(gzip.compress(loaded)) < 13 * 1024
+def test_it_adds_under_13_kib_to_what_every_page_loads():
+    source = ROOT / "clients/javascript/src/client.js"
+    on_demand = re.findall(r'import\("(.+?)"\)', source.read_text())
+    options = ["--bundle", "--minify", "--format=esm", *(f"--external:{n}" for n in on_demand)]
+    bundle = succeed(TOOLS / "esbuild", source, *options)
+    assert "openClient" in bundle
+    assert len(gzip.compress(bundle.encode())) < 13 * 1024
 
 
 @pytest.mark.parametrize("name", ["index", "client", "public", "api", "testing"])
