@@ -12,7 +12,7 @@ from tests.support import ROOT
 
 PACKAGE = ROOT / "service/clock_solitaire"
 CLIENT_METHODS = """new_game new_daily daily results game turn undo hint moves odds share
-    delete_game new_player stats games delete_player"""
+    delete_game new_player stats games delete_player user_token revoke_tokens merge"""
 
 
 def test_the_service_can_be_given_to_a_wsgi_server(monkeypatch):

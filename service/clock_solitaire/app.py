@@ -3,7 +3,7 @@
 import os
 import time
 
-from .api import errors, monitoring, pages, players, reference, sharing
+from .api import accounts, errors, monitoring, pages, players, reference, sharing
 from .api.daily import routes as daily
 from .api.games import routes as games
 from .api.http import middleware
@@ -16,6 +16,7 @@ from .store.apps import AppStore
 from .store.database import Database
 from .store.games import GameStore
 from .store.players import PlayerStore
+from .store.user_tokens import UserTokenStore
 from .testing import contract
 
 
@@ -38,7 +39,10 @@ def build_app(settings: Settings) -> Service:
     )
     service.games = Games(GameStore(service.database), service.entropy, settings.game_ttl)
     service.players = PlayerStore(service.database)
-    service.find_app = AppStore(service.database).find
+    apps = AppStore(service.database)
+    service.find_app = apps.find
+    service.find_app_by_digest = apps.find_by_digest
+    service.user_tokens = UserTokenStore(service.database)
     service.require_key = settings.require_key
     service.metrics_token = settings.metrics_token
     service.rate_limit = settings.rate_limit
@@ -48,7 +52,8 @@ def build_app(settings: Settings) -> Service:
     service.url_map.strict_slashes = False
     service.url_map.merge_slashes = False
     service.url_map.redirect_defaults = False
-    blueprints = [module.blueprint for module in (games, daily, players, sharing, monitoring)]
+    routes = (games, daily, players, accounts, sharing, monitoring)
+    blueprints = [module.blueprint for module in routes]
     spec = document.install(service, blueprints, contract.route_docs, document.About())
     service.register_blueprint(sharing.pictures)
     pages.install(service, settings.frame_ancestors)

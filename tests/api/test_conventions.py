@@ -56,8 +56,10 @@ def test_every_route_that_documents_a_token_refuses_an_unknown_one(api):
         for method, operation in item.items()
         if method != "parameters" and {"playerToken": []} in operation["security"]
     ]
-    assert len(guarded) == 6
+    assert len(guarded) == 8
     for method, path, optional in guarded:
-        unknown = api.open(path, method=method, headers={"Authorization": "Bearer unknown"})
+        body = {"token": "a guest's"} if path.endswith("/merge") else None
+        headers = {"Authorization": "Bearer unknown"}
+        unknown = api.open(path, method=method, headers=headers, json=body)
         assert problem(unknown) == (401, "unauthorized")
-        assert (api.open(path, method=method).status_code < 300) == optional
+        assert (api.open(path, method=method, json=body).status_code < 300) == optional

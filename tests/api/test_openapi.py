@@ -2,6 +2,7 @@ import json
 import re
 
 from clock_solitaire.api.http.problems import KINDS
+from tests.support.api import user
 from tests.support.contract import DOCUMENT, TESTING, resolve, validator
 
 OPERATIONS = [
@@ -21,7 +22,7 @@ def test_released_operation_ids_stay():
     released = (
         "createGame getGame deleteGame turnCard undoMove getHint listMoves getOdds getDaily "
         "createDailyGame createPlayer getPlayer listPlayerGames deletePlayer getShare "
-        "listDailyResults"
+        "listDailyResults createUserToken deleteUserTokens mergePlayer"
     )
     assert {operation["operationId"] for operation in OPERATIONS} >= set(released.split())
 
@@ -60,15 +61,14 @@ def test_every_example_request_succeeds(api):
     for path, item in DOCUMENT["paths"].items():
         body = item.get("post", {}).get("requestBody")
         if body:
-            assert body["required"] == (path == "/v1/daily/results")
+            assert body["required"] == path.endswith(("/results", "/merge"))
             content = body["content"]["application/json"]
             examples = [each["value"] for each in content.get("examples", {}).values()]
             for example in examples or [content["example"]]:
-                game_id = api.turn(api.deal()).json["id"]
-                url = path.format(game_id=game_id)
-                assert (
-                    api.post(url, json=example, headers={"Clock-Key": "test_a"}).status_code < 300
-                )
+                url = path.format(game_id=api.turn(api.deal()).json["id"])
+                headers = user() if "/me/" in path else {"Clock-Key": "test_a"}
+                real = api.post("/v1/players").json if "token" in example else {}
+                assert api.post(url, json=example | real, headers=headers).status_code < 300
 
 
 def test_schemas_suit_code_generators():

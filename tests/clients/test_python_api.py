@@ -204,3 +204,16 @@ def test_a_client_that_has_been_used_can_be_pickled(served):
 def test_an_address_that_cannot_work_is_refused_at_once(url):
     with pytest.raises(ValueError, match=r"address|Port"):
         ClockClient(url)
+
+
+def test_an_app_merges_a_guest_and_gives_its_user_a_token(served):
+    app = ClockClient(served.url, app_key="test_accounts")
+    guest_token = app.new_player()
+    guest = ClockClient(served.url, guest_token)
+    guest.turn(guest.new_daily(), count=52)
+    assert app.merge(guest_token, user=1)["daily"]["current_streak"] == 1
+    phone = ClockClient(served.url, app.user_token(user=1, expires_in=60)["token"])
+    assert phone.stats() == app.stats(user=1)
+    app.revoke_tokens(user=1)
+    with pytest.raises(ClockError, match="revoked"):
+        phone.stats()

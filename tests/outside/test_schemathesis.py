@@ -19,12 +19,14 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_document(store, tmp_path
         for operation in (value for name, value in item.items() if name != "parameters"):
             kept = [p for p in operation["parameters"] if "/Test" not in p.get("$ref", "")]
             operation["parameters"] = kept
-    (tmp_path / "openapi.json").write_text(json.dumps(document))
 
     with Served("--redis-url", store.url, "--rate-limit", 10**9) as served:
         tokens = {
             name: served.post("/v1/players").json()["token"] for name in ("KEPT", "TO_DELETE")
         }
+        merge = document["paths"]["/v1/players/me/merge"]["post"]["requestBody"]["content"]
+        merge["application/json"]["example"] = served.post("/v1/players").json()
+        (tmp_path / "openapi.json").write_text(json.dumps(document))
         said = succeed(
             *(Path(sys.executable).with_name("schemathesis"), "--no-color"),
             *("--config-file", Path(__file__).with_name("schemathesis.toml")),

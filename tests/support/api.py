@@ -42,6 +42,14 @@ class Api(FlaskClient):
         """Create a player, and return the header that names them."""
         return {"Authorization": f"Bearer {self.post('/v1/players').json['token']}"}
 
+    def sign_in(self, user, **body):
+        """Create a token for an app's user, and return the header that carries it."""
+        made = self.post("/v1/players/me/tokens", headers=user, json=body)
+        return {"Authorization": f"Bearer {made.json['token']}"}
+
+    def merge(self, guest, into):
+        return self.post("/v1/players/me/merge", headers=into, json={"token": token_of(guest)})
+
     def record(self, player, **query):
         return self.get("/v1/players/me", headers=player, query_string=query).json
 

@@ -14,6 +14,7 @@ from .answers import (
     Player,
     Problem,
     Share,
+    UserToken,
 )
 from .clients import AsyncClockClient, ClockClient
 from .errors import ClockError
@@ -37,4 +38,5 @@ __all__ = [
     "Player",
     "Problem",
     "Share",
+    "UserToken",
 ]

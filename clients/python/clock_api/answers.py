@@ -142,6 +142,11 @@ class Player(TypedDict):
     guesses: Guesses
 
 
+class UserToken(TypedDict):
+    token: str
+    expires_at: str
+
+
 class FieldError(TypedDict):
     field: str
     detail: str

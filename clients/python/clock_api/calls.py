@@ -5,7 +5,18 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 from urllib.parse import quote, urljoin
 
-from .answers import Daily, DailyResultList, Game, GameSummary, Hint, MoveList, Odds, Player, Share
+from .answers import (
+    Daily,
+    DailyResultList,
+    Game,
+    GameSummary,
+    Hint,
+    MoveList,
+    Odds,
+    Player,
+    Share,
+    UserToken,
+)
 from .exchange import Caller, Steps, send
 
 GameOrId = GameSummary | str
@@ -156,6 +167,27 @@ def delete_player(self: Caller, *, user: Id = None) -> Steps[None]:
     if_deleted = "unauthorized" if self.has_token else None
     headers = {"Clock-User": user}
     yield from send(self, "DELETE", "/players/me", headers=headers, done_if_retry_gets=if_deleted)
+
+
+def user_token(self: Caller, *, user: str | int, expires_in: int | None = None) -> Steps[UserToken]:
+    """A token with which the user's browser or phone plays as that user."""
+    body = {"expires_in": expires_in}
+    return send(self, "POST", "/players/me/tokens", body=body, headers={"Clock-User": user})
+
+
+def revoke_tokens(self: Caller, *, user: Id = None) -> Steps[None]:
+    """Revoke all of the user's tokens or, for a client that has a user token, that token."""
+    if_revoked = "unauthorized" if self.has_token else None
+    headers = {"Clock-User": user}
+    path = "/players/me/tokens"
+    yield from send(self, "DELETE", path, headers=headers, done_if_retry_gets=if_revoked)
+
+
+def merge(self: Caller, token: str, *, user: Id = None, tz: str = "UTC") -> Steps[Player]:
+    """Add an anonymous player's record to the caller's, and delete that player."""
+    body = {"token": token}
+    headers = {"Clock-User": user}
+    return send(self, "POST", "/players/me/merge", query={"tz": tz}, body=body, headers=headers)
 
 
 def _path(game: GameOrId) -> str:

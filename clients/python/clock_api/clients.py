@@ -90,6 +90,9 @@ class ClockClient(_PoolingCaller[httpx2.Client]):
     stats = _blocking(calls.stats)
     games = _blocking(calls.games)
     delete_player = _blocking(calls.delete_player)
+    user_token = _blocking(calls.user_token)
+    revoke_tokens = _blocking(calls.revoke_tokens)
+    merge = _blocking(calls.merge)
 
     def close(self) -> None:
         """Close the connections. A later call opens new ones."""
@@ -151,6 +154,9 @@ class AsyncClockClient(_PoolingCaller[httpx2.AsyncClient]):
     stats = _awaitable(calls.stats)
     games = _awaitable(calls.games)
     delete_player = _awaitable(calls.delete_player)
+    user_token = _awaitable(calls.user_token)
+    revoke_tokens = _awaitable(calls.revoke_tokens)
+    merge = _awaitable(calls.merge)
 
     async def aclose(self) -> None:
         """Close the connections. A later call opens new ones."""

@@ -124,13 +124,13 @@ def show_player(standing: Standing, date: datetime.date, now: float) -> Json:
     }
 
 
-_RECORD = show_player(examples.STANDING, examples.DATE, examples.NOW)
+EXAMPLE = show_player(examples.STANDING, examples.DATE, examples.NOW)
 
 
 @blueprint.get("/me")
 @blueprint.arguments(PlayerQuery(), location="query", as_kwargs=True)
 @needs_player
-@blueprint.response(200, PlayerSchema, description="The record.", example=_RECORD)
+@blueprint.response(200, PlayerSchema, description="The record.", example=EXAMPLE)
 def get_player(tz: datetime.tzinfo = fields.UTC) -> Response:
     """Get the player's record
 
@@ -138,11 +138,15 @@ def get_player(tz: datetime.tzinfo = fields.UTC) -> Response:
     `ends_on_move`, or a `seed` without `dealt_at` never counts. A daily is on time if it was dealt
     before its date had ended everywhere (at UTC-12).
     """
+    return respond(callers_record(tz))
+
+
+def callers_record(tz: datetime.tzinfo) -> Json:
     now = current_service.clock()
     date = today(now, tz)
     load = partial(current_service.players.standing, dates=dates_that_may_be_at_stake(date))
     standing = as_player(load, otherwise=Standing(NEWCOMER, games={}))
-    return respond(show_player(standing, date, now))
+    return show_player(standing, date, now)
 
 
 class GameListSchema(Reply):

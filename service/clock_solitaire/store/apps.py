@@ -18,6 +18,7 @@ _TRUSTED_SECONDS = 3  # how long a worker goes on believing a key without asking
 class App(NamedTuple):
     name: str
     quota: int  # new games and players a minute; 0 is no limit
+    key_digest: str = ""  # of the key by which the app was found
 
 
 class AppKey(NamedTuple):
@@ -42,7 +43,9 @@ class AppStore:
 
     def find(self, app_key: str) -> App | None:
         """The app that holds this key."""
-        digest = _digest(app_key)
+        return self.find_by_digest(_digest(app_key))
+
+    def find_by_digest(self, digest: str) -> App | None:
         now = time.monotonic()
         app, trusted_until = self._trusted.get(digest, (None, 0))
         if now < trusted_until:
@@ -52,7 +55,7 @@ class AppStore:
         if stored is None:
             return None
         name = _read_key(digest, stored).app
-        app = _read_app(name, self._field(f"app:{name}"))
+        app = _read_app(name, self._field(f"app:{name}"))._replace(key_digest=digest)
         self._trusted[digest] = app, now + _TRUSTED_SECONDS
         return app
 

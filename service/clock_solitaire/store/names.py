@@ -15,6 +15,8 @@ CREATION = "c:{%s}%s"
 PLAYER = "p:{%s}%s"
 DAILY = "d:{%s}%s:%d"  # a player's id, and a day's number
 USER = "u:{%s}%s"
+USER_TOKEN = "t:{%s}%s"
+MERGED = "m:{%s}%s:%s"  # a player's id, and the id of a guest who was added to that player
 
 LIMIT = "l:%s"  # a caller's address
 QUOTA = "q:%s"  # an app's name
@@ -24,7 +26,7 @@ READY = "clock-solitaire:ready"  # it is overwritten, so it must not be another 
 _ID = re.compile("[0-9a-f]{3}[0-9A-Za-z]{22}")
 
 
-def key(pattern: str, owner_id: str, *more: int) -> str:
+def key(pattern: str, owner_id: str, *more: int | str) -> str:
     return pattern % (owner_id[:3], owner_id[3:], *more)
 
 

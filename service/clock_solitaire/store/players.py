@@ -64,6 +64,9 @@ class PlayerStore:
         found = self._database.fetch("GET", [key(USER, user_id)])
         return _read_id(found) if found else None
 
+    def exists(self, player_id: str) -> bool:
+        return bool(self._database.fetch("EXISTS", [key(PLAYER, player_id)]))
+
     def load(self, player_id: str) -> Player:
         fields = self._database.fetch("HGETALL", [key(PLAYER, player_id)])
         if not fields:

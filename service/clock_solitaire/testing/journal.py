@@ -16,6 +16,7 @@ from ..api.http.parser import has_value
 from ..api.http.problems import ProblemError
 from ..api.http.replies import Json, Reply, always, show_time, sometimes
 from ..engine.daily import today
+from ..store.user_tokens import is_user_token
 from . import faults, secrets
 
 _LONGEST_TEXT = 300
@@ -92,7 +93,7 @@ def received(response: Response, fault: str | None) -> Json:
         facts["retry_at"] = time.time() + int(wait)
     if response.status_code in (200, 201, 412):
         facts["games_shown"] = _games_shown(answer)
-    if "token" in answer:
+    if "token" in answer and not is_user_token(answer["token"]):
         facts["player_made"] = secrets.label("player", answer["token"])
     return {name: value for name, value in facts.items() if value}
 

@@ -37,6 +37,7 @@ def install(service: Service) -> None:
     service.rigging = lambda: g.rigging
     service.rate_limit = 0
     service.find_app = partial(_find_app, find_real_app)
+    service.find_app_by_digest = partial(_find_app_by_digest, service.find_app_by_digest)
     service.before_request(_apply_test_mode)
     service.wsgi_app = partial(_mount_scenario, service.wsgi_app)  # type: ignore[method-assign]
     about = document.About("Clock Solitaire scenarios", routes.INTRODUCTION, "/test/openapi.json")
@@ -54,9 +55,18 @@ def _find_app(find_real_app: Callable[[str], App | None], app_key: str) -> App |
     """`test_APP` needs no set-up, and the colon keeps its app apart from any real one."""
     named = re.fullmatch("test_([a-z0-9-]{1,40})", app_key)
     if named:
-        return App(f"test:{named[1]}", quota=0)
+        return _test_app(f"test:{named[1]}")
     app = find_real_app(app_key)
     return app._replace(quota=0) if app else None
+
+
+def _find_app_by_digest(find_real_app: Callable[[str], App | None], digest: str) -> App | None:
+    return _test_app(digest) if digest.startswith("test:") else find_real_app(digest)
+
+
+def _test_app(name: str) -> App:
+    """Its key is not stored, so its name stands in for the key's digest."""
+    return App(name, quota=0, key_digest=name)
 
 
 def _mount_scenario(

@@ -8,9 +8,10 @@ from ..api.http.context import current_service, request
 from ..api.http.headers import APP_USER
 from ..api.http.problems import ProblemError
 from ..store.names import PLAYER, hashed_id, key
+from ..store.user_tokens import is_user_token
 
 _HIDDEN = "[hidden]"
-_LIKE_A_SECRET = re.compile("(clock_)?[0-9a-f]{32,}", re.IGNORECASE)
+_LIKE_A_SECRET = re.compile("(clock_|user_)?[0-9a-f]{32,}", re.IGNORECASE)
 _SHORTEST_SECRET = 8  # anything shorter would be found by chance inside other text
 _TOKEN_LENGTH = 32
 
@@ -20,7 +21,7 @@ def caller() -> str | None:
     token, app_key = _own_secrets()
     user = request.environ.get(APP_USER.environ_key)
     if token:
-        return label("player", token)
+        return label("user" if is_user_token(token) else "player", token)
     if user:
         return label("user", f"{app_key} {user}")
     return label("app", app_key) if app_key else None
@@ -41,9 +42,9 @@ def hidden(text: str) -> str:
 
 
 def _hide_if_real(match: re.Match[str]) -> str:
-    is_app_key = bool(match[1])
+    has_prefix = bool(match[1])
     ends = {match[0][:_TOKEN_LENGTH].lower(), match[0][-_TOKEN_LENGTH:].lower()}
-    return _HIDDEN if is_app_key or any(map(_is_token, ends)) else match[0]
+    return _HIDDEN if has_prefix or any(map(_is_token, ends)) else match[0]
 
 
 def _is_token(text: str) -> bool:

@@ -12,6 +12,7 @@ from ...games import Caller
 from ...store.apps import App
 from ...store.errors import RefusedError
 from ...store.names import hashed_id, make_id
+from ...store.user_tokens import is_user_token
 from ..http.addresses import claimed_address
 from ..http.context import current_service, request
 from ..http.headers import APP_KEY, APP_USER, METRICS_TOKEN
@@ -25,7 +26,7 @@ SCHEMES = {
     "playerToken": {
         "type": "http",
         "scheme": "bearer",
-        "description": "A token from `createPlayer`.",
+        "description": "A token from `createPlayer`, or a user token from `createUserToken`.",
     },
     "appKey": APP_KEY.as_security_scheme(),
     "appUser": APP_USER.as_security_scheme(),
@@ -37,6 +38,8 @@ USER_ID_FORM = "1 to 512 visible ASCII characters"
 _UNKNOWN_KEY = (
     "Clock-Key is missing, unknown or revoked. Send a key from `clock-solitaire keys add`."
 )
+_ENDED_USER_TOKEN = "This user token is unknown, expired or revoked. Ask your app for another."
+_NO_USER = "This is about one of an app's users. Send Clock-Key and Clock-User."
 _KEY_REQUIRED = "This service deals only through its own apps. Ask its operator for a Clock-Key."
 
 
@@ -71,6 +74,20 @@ def takes_app() -> None:
 def needs_app() -> None:
     if not calling_app():
         raise ProblemError("unauthorized", _UNKNOWN_KEY)
+
+
+@guard(_security("appKey appUser"))
+def needs_user() -> None:
+    calling_app()
+    if not request.user_id:
+        raise ProblemError("unauthorized", _NO_USER)
+
+
+@guard(_security("playerToken", "appKey appUser"))
+def needs_user_or_their_token() -> None:
+    _identify()
+    if not (request.user_id or is_user_token(credentials.token() or "")):
+        raise ProblemError("unauthorized", _NO_USER)
 
 
 def calling_app() -> App | None:
@@ -110,7 +127,7 @@ def deal_for_caller(deal: Callable[[Caller], T]) -> T:
     attempt = request.attempt
     app = request.app
     if request.user_id:
-        return _as_users_player(lambda player_id: deal(Caller(now, attempt, player_id)))
+        return as_users_player(lambda player_id: deal(Caller(now, attempt, player_id)))
     if request.player_id:
         return deal(Caller(now, attempt, request.player_id))
     if app and attempt:
@@ -140,10 +157,26 @@ def _identify() -> None:
     calling_app()
     token = credentials.token()
     if token is not None:
-        request.player_id = hashed_id(token)
+        request.player_id = (
+            _player_of_user_token(token) if is_user_token(token) else hashed_id(token)
+        )
 
 
-def _as_users_player(act: Callable[[str], T]) -> T:
+def _player_of_user_token(token: str) -> str:
+    grant = current_service.user_tokens.find(token)
+    if grant and current_service.clock() < grant.expires_at:
+        app = current_service.find_app_by_digest(grant.key_digest)
+        if app and app.name == (request.app or app).name:
+            request.app = app
+            return grant.player_id
+    if not grant and request.method == "DELETE":
+        # This may be the retry of a deletion that no replica has yet. A write waits for one.
+        current_service.user_tokens.revoke(token)
+    raise ProblemError("unauthorized", _ENDED_USER_TOKEN)
+
+
+def as_users_player(act: Callable[[str], T]) -> T:
+    """Act with the id of the calling user's player, who is created if need be."""
     # The cached player may have been deleted, and so may the player that replaces it.
     for _ in range(2):
         try:

@@ -9,6 +9,7 @@ from ...games import Entropy, Games, Rigging
 from ...store.apps import App
 from ...store.database import Database
 from ...store.players import PlayerStore
+from ...store.user_tokens import UserTokenStore
 from .request import Request
 
 
@@ -22,6 +23,8 @@ class Service(flask.Flask):
     games: Games
     players: PlayerStore
     find_app: Callable[[str], App | None]  # from its key
+    find_app_by_digest: Callable[[str], App | None]
+    user_tokens: UserTokenStore
     require_key: bool
     metrics_token: str | None
     rate_limit: int

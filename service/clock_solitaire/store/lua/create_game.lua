@@ -8,13 +8,6 @@ local game_id, record, player_id, receipt_id, old_receipt_id, request, resume = 
 local player = player_id ~= '' and key(PLAYER, player_id)
 local receipt_key = receipt_id ~= '' and key(CREATION, receipt_id)
 
--- A worker caches each user's player, and the user may have another by now, as after an eviction.
-local function is_stale_user_mapping()
-  if not redis.call('HGET', player, 'user') then return false end
-  local user = user_key(player)
-  return not user or redis.call('GET', user) ~= player_id
-end
-
 -- A stored daily's record. It takes a new deal's time and tally if the new deal is the earlier.
 local function with_earlier_deal(stored_record, new)
   local stored = read_game(stored_record)
@@ -24,7 +17,7 @@ local function with_earlier_deal(stored_record, new)
 end
 
 if player and not player_exists(player) then return { 'unauthorized' } end
-if player and is_stale_user_mapping() then return { 'unauthorized' } end
+if player and is_stale_user_mapping(player, player_id) then return { 'unauthorized' } end
 
 -- Release 1.2 kept an anonymous caller's receipt under a name that leaves out the address.
 if old_receipt_id ~= '' and redis.call('EXISTS', key(CREATION, old_receipt_id)) == 1 then

@@ -1,6 +1,7 @@
 -- A player's record: one hash, as players.py reads it.
 
 local PLAYER_FORMAT = '1'
+local TOKEN_FORMAT = '1'
 local PLAYER_SECONDS = 400 * 24 * 60 * 60
 local LISTED_GAMES = 50
 local DAYS_A_PAGE = 64 -- a longer value would make Redis store the whole hash less tightly
@@ -16,6 +17,13 @@ end
 local function user_key(player)
   local user_id = redis.call('HGET', player, 'user')
   return user_id and exists(key(USER, user_id), player) and key(USER, user_id)
+end
+
+-- Whether this player's user has another player by now, as after an eviction.
+local function is_stale_user_mapping(player, player_id)
+  if not redis.call('HGET', player, 'user') then return false end
+  local user = user_key(player)
+  return not user or redis.call('GET', user) ~= player_id
 end
 
 -- A game answers only while its player exists, so the player must last as long as the game.

@@ -1,0 +1,18 @@
+#!lua flags=allow-oom
+-- Delete a guest whose results have been added. Returns false if the guest has played on since.
+-- With no results, release the guest instead.
+-- include prelude.lua
+-- include tally.lua
+-- include guest.lua
+-- include deletion.lua
+
+local guest = KEYS[1]
+local player_id, results = unpack(ARGV)
+if not player_exists(guest) then
+  write_again(guest)
+  return true
+end
+if redis.call('HGET', guest, 'merging_into') ~= player_id then return false end
+if not results then return redis.call('HDEL', guest, 'merging_into') end
+if results_of(guest) ~= results then return false end
+return delete_player(guest)
