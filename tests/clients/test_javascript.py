@@ -23,7 +23,9 @@ def test_in_the_simulated_world(node, name):
     assert "# fail 0" in succeed(node, "--test-reporter=tap", HERE / f"{name}.test.js")
 
 
-@pytest.mark.parametrize("name", ["service", pytest.param("exam", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "name", ["service", "accounts", pytest.param("exam", marks=pytest.mark.slow)]
+)
 def test_against_the_real_service(node, served, name):
     command = (node, "--test-reporter=tap", HERE / f"{name}.test.js")
     assert "# fail 0" in succeed(*command, SERVICE_URL=served.url)

@@ -84,9 +84,11 @@ class Days {
   isExcused(seed) {
     const attempts = [...this.mayHaveCounted].filter((attempt) => attempt.seed === seed);
     const wasForgotten = (refusedAt) => this.endings.some((at) => Math.abs(at - refusedAt) < 1000);
-    return (
-      this.hasLostGames && attempts.some(({ refusedAt }) => !refusedAt || wasForgotten(refusedAt))
-    );
+    // A tab cannot know what answer another tab's attempt got.
+    const isInDoubt =
+      attempts.length > 1 ||
+      attempts.some(({ refusedAt }) => !refusedAt || wasForgotten(refusedAt));
+    return this.hasLostGames && isInDoubt;
   }
 
   lose(act) {
@@ -99,6 +101,10 @@ class Days {
     if (howItEnds === "closed") await this.world.run(tab.client.close());
     tab.isDead = true;
     this.endings.push(this.world.now);
+    // A last move that was saved, and that this tab had yet to send, looks as if it had been sent.
+    for (const { seed, furthest, turned } of this.world.model.games.values()) {
+      if (furthest < turned.length && this.results.has(seed)) this.mayHaveCounted.add({ seed });
+    }
     await this.world.run(this.device.open());
   }
 

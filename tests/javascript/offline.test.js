@@ -189,6 +189,17 @@ for (const isDaily of [true, false]) {
   });
 }
 
+test("a restore that lost a finish and its undo is brought forward through the finish", async () => {
+  const { world, client, play, record } = await visited();
+  const restore = world.model.backUp();
+  finish(play).undo();
+  await world.run(client.flush());
+  restore();
+  await world.run(play.refresh().then(() => client.flush()));
+  assert.equal(record().counted.length, 1);
+  assert.equal(world.model.games.get(play.game.id).position, 51);
+});
+
 test("a daily that the record has lost is delivered again, even after its play was pruned", async () => {
   const { world, client, record } = await visited();
   const restore = world.model.backUp();

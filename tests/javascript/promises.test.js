@@ -248,6 +248,16 @@ for (const damage of [
   });
 }
 
+test("a token whose entry was damaged is found again in a saved game", async () => {
+  const { world, device, client } = await begin();
+  await world.run(client.close());
+  device.stored.set(
+    [...device.stored.keys()].find((key) => key.includes(" player ")),
+    "damaged",
+  );
+  assert.equal((await world.run(device.open())).client.token, client.token);
+});
+
 test("Web Storage serves, with key and length", async () => {
   const { world, device, client } = await begin();
   const { stored } = device;
@@ -262,7 +272,7 @@ test("Web Storage serves, with key and length", async () => {
 test("each public name is there: one may be added here, and never removed", async () => {
   const { client, play } = await begin();
   const ofClient = `newGame daily resume saved flush close refresh record today now games token
-    checkToken useToken deletePlayer connection storageTrouble subscribe state error cardImage undelivered`;
+    checkToken useToken deletePlayer connection storageTrouble subscribe state error cardImage undelivered signOut mergeGuest`;
   const ofPlay = `game turn undo subscribe gone overtaken moves upcoming odds elapsedMs nextWasSeen
     title owner refresh share hint id deal`;
   const missing = (names, owner) => names.split(/\s+/).filter((name) => !(name in owner));

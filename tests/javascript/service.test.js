@@ -173,11 +173,12 @@ test("each kind of game that the device deals is the service's own once it is de
   isOffline = false;
   await client.flush();
   for (const [index, play] of plays.entries()) {
-    const { id, version, updated_at, expires_at } = play.game;
+    const { id, version, created_at, updated_at, expires_at } = play.game;
     assert.deepEqual(play.game, {
       ...shown[index],
       id,
       version,
+      created_at,
       updated_at,
       expires_at,
       waiting: 0,

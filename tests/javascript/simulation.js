@@ -163,6 +163,7 @@ async function twoDevices(seed) {
   const { world } = session;
   await session.begin(10);
   const { faultRate } = world;
+  const versionAtStart = session.served.version;
   world.faultRate = 0;
   const other = await world.run(new Device(world).open());
   const theirs = await world.run(other.client.resume(session.id));
@@ -199,8 +200,10 @@ async function twoDevices(seed) {
 
   // A device whose taps cancel out has no position of its own to deliver.
   const hasMoved = here !== 10;
-  assert.equal(session.served.position, hasMoved ? Math.max(here, there.position) : there.position);
-  assert.equal(tab.play.overtaken, hasMoved && there.position > here);
+  const theyMoved = there.version > versionAtStart;
+  const isOvertaken = hasMoved && theyMoved && there.position > here;
+  assert.equal(session.served.position, hasMoved && !isOvertaken ? here : there.position);
+  assert.equal(tab.play.overtaken, isOvertaken);
   for (const move in guesses) assert.equal(session.served.guesses[move], guesses[move]);
 }
 

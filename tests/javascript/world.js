@@ -128,11 +128,11 @@ export class Device {
     Object.assign(this, { world, slowMs, lagMs });
   }
 
-  async open(url = SERVICE) {
+  async open(url = SERVICE, user = undefined) {
     const tab = new Tab(this);
     this.tabs.push(tab);
     const fetch = (...request) => tab.unlessDead(() => this.world.fetch(...request));
-    tab.client = await openClient({ url, storage: tab.storage, fetch });
+    tab.client = await openClient({ url, storage: tab.storage, fetch, user });
     return tab;
   }
 }

@@ -21,8 +21,9 @@ def project(tmp_path_factory, served):
     folder = tmp_path_factory.mktemp("project")
     shutil.copytree(Path(__file__).with_name("frameworks"), folder, dirs_exist_ok=True)
     succeed("bash", "-ec", blocks(GUIDE, "bash")[0], cwd=folder, CHECKOUT=ROOT)
-    local, react, native = blocks(GUIDE, "jsx")
+    login, local, react, native = blocks(GUIDE, "jsx")
     examples = {
+        "login.js": login,
         "local.js": local,
         "table.jsx": react,
         "native.js": native.replace("http://localhost:8000", served.url),
@@ -69,7 +70,7 @@ def test_the_react_hooks_work_on_a_server(project, served):
 
 
 def test_jest_loads_the_package(project, served):
-    assert "2 passed" in succeed("npx", "jest", cwd=project, SERVICE_URL=served.url)
+    assert "3 passed" in succeed("npx", "jest", cwd=project, SERVICE_URL=served.url)
 
 
 def test_metro_bundles_the_package(project):

@@ -91,13 +91,13 @@ def test_the_committed_types_are_current(tmp_path):
     assert succeed("diff", "-r", tmp_path, ROOT / "clients/javascript/types") == "", "npm run types"
 
 
-def test_it_adds_under_13_kib_to_what_every_page_loads():
+def test_what_every_page_loads_does_not_grow_unnoticed():
     source = ROOT / "clients/javascript/src/client.js"
     on_demand = re.findall(r'import\("(.+?)"\)', source.read_text())
     options = ["--bundle", "--minify", "--format=esm", *(f"--external:{n}" for n in on_demand)]
     bundle = succeed(TOOLS / "esbuild", source, *options)
     assert "openClient" in bundle
-    assert len(gzip.compress(bundle.encode())) < 13 * 1024
+    assert len(gzip.compress(bundle.encode())) < 13_600
 
 
 @pytest.mark.parametrize("name", ["index", "client", "public", "api", "testing"])

@@ -124,6 +124,11 @@ export class ClockApi {
   listPlayerGames = (options) => this.#send("/players/me/games", "games", options);
   /** @type {(options?: CallOptions) => Promise<void>} */
   deletePlayer = (options) => this.#send("/players/me", "", { ...options, method: "DELETE" });
+  /** @type {(options?: CallOptions) => Promise<void>} Revokes the user token that it is sent with. */
+  deleteUserTokens = (options) =>
+    this.#send("/players/me/tokens", "", { ...options, method: "DELETE" });
+  /** @type {(token: string, options?: CallOptions) => Promise<Player>} Takes the guest's token. */
+  mergePlayer = (token, options) => this.#change("/players/me/merge", { token }, options, "daily");
 
   /** @type {(ms: number) => Promise<void>} The sleep ends early on `close`. */
   sleep(ms) {
@@ -138,14 +143,14 @@ export class ClockApi {
 
   /**
    * Every retry of a change has the same key, so the service applies the change only once.
-   * @type {(path: string, body?: object, options?: ChangeOptions) => Promise<Game>}
+   * @type {(path: string, body?: object, options?: ChangeOptions, field?: string) => Promise<any>}
    */
-  #change(path, body = {}, { key = newKey(), version, ...options } = {}) {
+  #change(path, body = {}, { key = newKey(), version, ...options } = {}, field = "piles") {
     /** @type {Record<string, string>} */
     const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
     if (version !== undefined) headers["If-Match"] = `"${version}"`;
     const request = { method: "POST", headers, body: JSON.stringify(body) };
-    return this.#send(path, "piles", { ...options, ...request });
+    return this.#send(path, field, { ...options, ...request });
   }
 
   /**

@@ -1,7 +1,7 @@
 // The Clock Solitaire client: instant, offline and exactly once. public.ts describes each member.
 
 import { ApiError } from "./api.js";
-import { ConnectionStatus, hasCode, Listeners, within } from "./connection.js";
+import { ConnectionStatus, Listeners, within } from "./connection.js";
 import { Dealer } from "./dealer.js";
 import { SavedGames } from "./games.js";
 import { mergeSlots, Player } from "./player.js";
@@ -12,6 +12,7 @@ import { defaultStorage, keysOrNone, PLAYER, SharedStorage } from "./storage.js"
 /**
  * @import {Day, Deal} from "./api.js"
  * @import {Client as PublicClient, ClientOptions, ClientState, KeyValueStorage} from "./public.js"
+ * @import {Identity} from "./types.js"
  */
 
 export { ApiError };
@@ -19,14 +20,15 @@ export { ApiError };
 const LAST_TAPS_MS = 3000;
 const LOOK_MS = 2000; // for other tabs' writes, where no event tells of them
 const RETRY_MS = 30_000; // for a refused token, a stale record or a lost connection
+const OLD_FORMATS = /^clock(-3 |:token|:game|:play:)/;
+/** @type {Identity} */
+const GUEST = { name: "guest", makePlayer: (shared, status) => new Player(shared, status) };
 
 /** @type {(options: ClientOptions) => Promise<PublicClient>} */
-export async function openClient({ url, storage = defaultStorage(), fetch }) {
+export async function openClient({ url, storage = defaultStorage(), fetch, user }) {
   if (typeof url !== "string") throw new TypeError("url must be the service's address.");
-  const keys = storage ? await keysOrNone(storage) : [];
-  const client = new Client(url, storage, fetch);
-  await client.open(storage, keys);
-  return client;
+  const identity = user ? (await import("./user.js")).identityOf(user, fetch) : GUEST;
+  return new Client({ url, storage, fetch }, identity).open();
 }
 
 class Client {
@@ -39,83 +41,52 @@ class Client {
   #nextRefresh;
   /** The record is stale while it has been fetched after fewer deliveries than there have been. */
   #deliveries = { made: 0, inRecord: 0 };
+  #options;
   #status;
   #shared;
   #player;
+  #parts;
   #games;
   #dealer;
 
-  /** @param {string} url @param {KeyValueStorage | null} storage @param {typeof globalThis.fetch} [fetch] */
-  constructor(url, storage, fetch) {
-    this.#status = new ConnectionStatus(url, fetch, () => this.#onChange());
-    this.url = this.#status.api.url;
-    this.#shared = new SharedStorage(
-      storage,
-      `clock-4 ${this.url} guest `,
+  /** @param {ClientOptions & {storage: KeyValueStorage | null}} options @param {Identity} identity */
+  constructor(options, identity) {
+    const status = new ConnectionStatus(options.url, options.fetch, () => this.#onChange());
+    this.url = status.api.url;
+    const shared = new SharedStorage(
+      options.storage,
+      `clock-4 ${this.url} ${identity.name} `,
       (name, a, b) => (name === PLAYER ? mergeSlots(a, b) : merge(a, b)),
       (name) => this.#onChange(name),
     );
-    this.#player = new Player(this.#shared, this.#status.api);
-    const parts = {
-      api: this.#status.api,
-      status: this.#status,
-      shared: this.#shared,
-      player: this.#player,
-    };
-    this.#games = new SavedGames(parts);
-    this.#dealer = new Dealer(parts, this.#games);
+    this.#options = { ...options, identity };
+    this.#status = status;
+    this.#shared = shared;
+    this.#player = identity.makePlayer(shared, status);
+    this.#parts = { api: status.api, status, shared, player: this.#player };
+    this.#games = new SavedGames(this.#parts);
+    this.#dealer = new Dealer(this.#parts, this.#games);
     /** @type {ClientState} */
     this.state = this.#snapshot();
   }
 
-  /** @type {(storage: KeyValueStorage | null, keys: readonly string[]) => Promise<void>} */
-  async open(storage, keys) {
+  async open() {
+    const { storage, identity } = this.#options;
+    const keys = storage ? await keysOrNone(storage) : [];
     await this.#look();
-    if (
-      storage &&
-      keys.some(
-        (key) => /^clock:(token|game|play:)/.test(key) || key.startsWith(`clock-3 ${this.url} `),
-      )
-    ) {
+    if (storage && identity === GUEST && keys.some((key) => OLD_FORMATS.test(key))) {
       const { migrate } = await import("./migration.js");
       await migrate(storage, this.#shared, this.#player, this.#status);
     }
     this.#timers = [setInterval(this.#look, LOOK_MS), setInterval(this.#retry, RETRY_MS)];
     for (const timer of this.#timers) Object(timer).unref?.(); // so that a script in Node can end
     globalThis.addEventListener?.("storage", this.#onStorageEvent);
+    return Object.assign(this, this.state);
   }
 
   /** Vue wraps a plain object in a Proxy, which cannot read private fields. A tag prevents that. */
   get [Symbol.toStringTag]() {
     return "Client";
-  }
-
-  get token() {
-    return this.#player.token;
-  }
-
-  get record() {
-    return this.#player.record;
-  }
-
-  get today() {
-    return this.#player.today;
-  }
-
-  get connection() {
-    return this.#status.connection;
-  }
-
-  get error() {
-    return this.#status.error;
-  }
-
-  get storageTrouble() {
-    return this.#shared.trouble;
-  }
-
-  get undelivered() {
-    return this.#games.undelivered;
   }
 
   now() {
@@ -165,25 +136,17 @@ class Client {
     return this.#refreshing;
   }
 
-  /** @param {string} token */
-  async checkToken(token) {
-    await this.#status.api.listPlayerGames({ token: encodeURIComponent(token) || "?" });
-  }
+  /** @type {PublicClient["checkToken"]} */
+  checkToken = async (token) => (await this.#account()).checkToken(token);
+  /** @type {PublicClient["useToken"]} */
+  useToken = async (token, options) => (await this.#account()).useToken(token, options);
+  /** @type {PublicClient["signOut"]} */
+  signOut = async (options) => (await this.#account()).signOut(options);
+  deletePlayer = async () => (await this.#account()).deletePlayer();
 
-  /** @param {string} token */
-  async useToken(token) {
-    await this.checkToken(token);
-    await this.#player.switchTo(token);
-  }
-
-  async deletePlayer() {
-    const { token } = this;
-    if (!token) return;
-    await this.#status.api.deletePlayer({ token }).catch((error) => {
-      if (!hasCode(error, "unauthorized")) throw error; // a retry finds the player deleted
-    });
-    await this.#player.switchTo(undefined);
-    await this.#player.set("record", undefined);
+  async mergeGuest() {
+    const guest = await new Client(this.#options, GUEST).open();
+    return (await this.#account()).mergeGuest(await guest.#account());
   }
 
   async flush() {
@@ -202,6 +165,12 @@ class Client {
     return this.#shared.isSaved || !this.#shared.plays().some(needsDelivery);
   }
 
+  /** @returns {Promise<import("./account.js").Account>} */
+  async #account() {
+    const { Account } = await import("./account.js");
+    return new Account(this, this.#parts, this.#games, this.#options.storage);
+  }
+
   get #isRecordStale() {
     return this.#deliveries.inRecord < this.#deliveries.made;
   }
@@ -214,7 +183,7 @@ class Client {
 
   /** @type {<T>(play: T) => T} Learns the service's clock, or finds that the service is back. */
   #afterDeal = (play) => {
-    if (!this.today || this.#status.isOutOfReach) this.refresh();
+    if (!this.state.today || this.#status.isOutOfReach) this.refresh();
     return play;
   };
 
@@ -247,8 +216,9 @@ class Client {
     const before = this.state;
     const next = this.#snapshot();
     const names = /** @type {(keyof ClientState)[]} */ (Object.keys(next));
-    if (names.some((each) => next[each] !== before[each])) this.state = next;
-    if (next.undelivered < before.undelivered) {
+    if (names.some((each) => next[each] !== before[each]))
+      Object.assign(this, next, { state: next });
+    if (next.undelivered < before.undelivered && this.#player.owner) {
       this.#deliveries.made++;
       if (next.undelivered === 0) this.refresh();
     }
@@ -257,7 +227,17 @@ class Client {
 
   /** @returns {ClientState} */
   #snapshot() {
-    const { token, record, today, connection, error, storageTrouble, undelivered } = this;
-    return { token, record, today, connection, error, storageTrouble, undelivered };
+    const { token, record, today } = this.#player;
+    const { connection, error } = this.#status;
+    const { undelivered } = this.#games;
+    return {
+      token,
+      record,
+      today,
+      connection,
+      error,
+      storageTrouble: this.#shared.trouble,
+      undelivered,
+    };
   }
 }

@@ -30,7 +30,7 @@ export class Dealer {
   async newGame(deal, title) {
     const { api } = this.#parts;
     const dealt = await this.#askToDeal((options) => api.createGame(deal, UPCOMING, options));
-    if (dealt) return this.#games.keep(dealt.game, dealt.owner, deal, title);
+    if (dealt) return this.#games.keep(dealt.answer, dealt.owner, deal, title);
     return this.#games.dealHere(deal, undefined, title);
   }
 
@@ -42,14 +42,14 @@ export class Dealer {
     const deal = (options) =>
       inZone((tz) => api.createDailyGame({ ...day, tz }, UPCOMING, options), day.tz);
     await shared.sync();
-    const isSaved = day.date && player.token && games.findDaily(day.date);
+    const isSaved = day.date && player.current && games.findDaily(day.date);
     const dealt = isSaved ? undefined : await this.#askToDeal(deal);
 
-    const date = dealt?.game.date ?? day.date ?? dateIn(player.now(), day.tz);
+    const date = dealt?.answer.date ?? day.date ?? dateIn(player.now(), day.tz);
     const begun = day.resume && games.findDaily(dateIn(Date.parse(date) - DAY_MS, "+00"));
     // The service's answer stands, unless the service has yet to hear of yesterday's game.
     const isResumed = begun && !isFinished(begun) && (!dealt || needsDelivery(begun));
-    if (dealt && !isResumed) return games.keep(dealt.game, dealt.owner, {});
+    if (dealt && !isResumed) return games.keep(dealt.answer, dealt.owner, {});
     const saved = isResumed ? begun : games.findDaily(date);
     if (!saved) {
       requireOpen(date, player.now());
@@ -86,12 +86,15 @@ export class Dealer {
     const saved = this.#games
       .ofPlayer()
       .filter(({ served }) => (listed ? served.source === "device" : !served.gone));
-    return [...saved.map((state) => this.#games.playOf(state).game), ...(listed?.games ?? [])];
+    return [
+      ...saved.map((state) => this.#games.playOf(state).game),
+      ...(listed?.answer.games ?? []),
+    ];
   }
 
   /**
    * Resolves to nothing if the device must deal the game itself.
-   * @type {(deal: (options: CallOptions) => Promise<Game>) => Promise<{game: Game, owner: string} | undefined>}
+   * @type {(deal: (options: CallOptions) => Promise<Game>) => Promise<{answer: Game, owner: string} | undefined>}
    */
   async #askToDeal(deal) {
     const { status, player } = this.#parts;
@@ -99,10 +102,7 @@ export class Dealer {
     await player.signUpIfNew();
     if (status.isOutOfReach) return undefined;
     let isLate = false;
-    const asking = player.asPlayer(async (token, owner) => {
-      const game = await deal({ token, isCancelled: () => isLate });
-      return { game, owner };
-    });
+    const asking = player.asPlayer((token) => deal({ token, isCancelled: () => isLate }));
     const dealt = await within(DEAL_WAIT_MS, asking).catch(unlessOutage);
     isLate = true;
     return dealt;

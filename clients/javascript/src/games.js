@@ -20,13 +20,13 @@ import {
  */
 
 const MOST_KEPT = 20;
-const SHARE_WAIT_MS = 3000; // about as long as the six attempts of any other call
+const MOST_REPAIRS = 3; // the service may never take a daily as on time, if it is 60 days old
 
 export class SavedGames {
   /** @type {Map<string, Play>} */
   #plays = new Map();
-  /** @type {Set<string>} Dates that have been delivered again, and that the record still lacks. */
-  #repaired = new Set();
+  /** @type {Map<string, number>} For each date that the record lacks, the tries at repairing it. */
+  #repairs = new Map();
   #shared;
   #status;
   #player;
@@ -53,8 +53,7 @@ export class SavedGames {
 
   /** @returns {State[]} The play that was played last comes first. */
   all() {
-    const ours = this.#shared.plays().filter(({ setup }) => !this.#player.hasLeft(setup.owner));
-    return ours.sort((a, b) => b.playedAt - a.playedAt);
+    return this.#shared.plays().sort((a, b) => b.playedAt - a.playedAt);
   }
 
   /** @param {string} [id] A play's id, or the service's id for its game. */
@@ -77,8 +76,10 @@ export class SavedGames {
   /** The storage calls this when a play's state has changed, or has been removed. @param {string} id */
   update(id) {
     const state = this.#shared.values.get(id);
-    if (state) this.#plays.get(id)?.update(state);
+    const play = this.#plays.get(id);
+    if (state) play?.update(state);
     else this.#plays.delete(id);
+    if (play && this.#player.hasLeft(play.owner)) play.end();
     if (!state || !needsDelivery(state)) this.#status.noteRefusal(id);
   }
 
@@ -118,7 +119,7 @@ export class SavedGames {
   /** @type {(state: State) => Promise<Play>} Makes it the play that was played last. */
   async open(state) {
     const play = this.playOf(state);
-    await this.#shared.put(state.id, { ...state, playedAt: this.#nextTime() });
+    await this.#put({ ...state, playedAt: this.#nextTime() });
     this.prune();
     return play;
   }
@@ -127,7 +128,7 @@ export class SavedGames {
   saveTap(play, state) {
     this.#plays.set(play.id, play); // a front end may hold on to a play that has been pruned
     const hold = this.outbox.heldMs(state) ? state.hold : this.outbox.claim(state);
-    return this.#shared.put(play.id, { ...state, hold, playedAt: this.#nextTime() });
+    return this.#put({ ...state, hold, playedAt: this.#nextTime() });
   }
 
   /** @param {State} state */
@@ -139,15 +140,9 @@ export class SavedGames {
   async share(state) {
     const { api } = this.#status;
     const latest = () => /** @type {State} */ (this.#shared.values.get(state.id) ?? state);
-    const giveUp = Date.now() + SHARE_WAIT_MS;
     this.outbox.wanted.add(state.id);
-    if (latest().served.source === "device") await this.#shared.put(state.id, state);
-    await this.outbox.until(() => {
-      const { error } = this.#status;
-      if (error && (!error.retryable || Date.now() >= giveUp) && this.outbox.hasWork(latest()))
-        throw error;
-      return !this.outbox.hasWork(latest());
-    });
+    if (latest().served.source === "device") await this.#put(state);
+    await this.outbox.deliver(() => [latest()]);
     const shared = await api.share(latest().served.game.id).catch(async (error) => {
       if (error.code === "game_not_found") await this.refresh(latest());
       throw error;
@@ -160,6 +155,10 @@ export class SavedGames {
 
   /** Notes each delivered daily, and then removes the oldest plays that have nothing to deliver. */
   prune() {
+    // If the player's own entry was damaged, a play still has the token.
+    for (const { setup } of this.#shared.plays()) {
+      if (this.#player.hasLeft(setup.owner)) this.#player.mark(String(setup.owner), "kept");
+    }
     const delivered = this.#shared.plays().filter((state) => !needsDelivery(state));
     for (const { served, setup, guesses, tappedAt } of delivered) {
       const { date, elapsed_ms: ms } = served.game;
@@ -178,39 +177,47 @@ export class SavedGames {
   }
 
   /** Fetches the record, and delivers again what a restore or a failover has taken from it. */
-  fetchRecord() {
+  async fetchRecord() {
     this.prune();
     const player = this.#player;
     const before = player.record;
     const dailies = player.dailies(); // a daily that is delivered after this may not be in the answer
-    return player.ifKnown(async (token, owner) => {
-      const record = await inZone((tz) => this.#status.api.getPlayer(tz, { token }));
-      await player.set("record", { owner, player: record });
-      for (const daily of dailies.filter((each) => each.owner === owner)) {
-        if (hasDaily(record, daily)) this.#repaired.delete(daily.date);
-        else if (!this.#repaired.has(daily.date)) this.#deliverAgain(daily);
-      }
-      const hasShrunk = before && gamesPlayed(record) < gamesPlayed(before);
-      for (const state of this.ofPlayer().filter(isFinished)) {
-        // A result that was given up as gone may have met an empty service only briefly.
-        if (state.served.gone ? isUndelivered(state) : hasShrunk) this.refresh(state);
-      }
-    });
+    const fetched = await player.ifKnown((token) =>
+      inZone((tz) => this.#status.api.getPlayer(tz, { token })),
+    );
+    if (!fetched) return;
+    const { owner, answer: record } = fetched;
+    for (const daily of dailies.filter((each) => player.owes(each))) {
+      if (hasDaily(record, daily)) this.#repairs.delete(daily.date);
+      else this.#deliverAgain(daily);
+    }
+    const hasShrunk = before && gamesPlayed(record) < gamesPlayed(before);
+    for (const state of this.ofPlayer().filter(isFinished)) {
+      // A result that was given up as gone may have met an empty service only briefly.
+      if (state.served.gone ? isUndelivered(state) : hasShrunk) this.refresh(state);
+    }
+    await player.set("record", { owner, player: record });
   }
 
   /** @param {DailySlot} daily */
   #deliverAgain({ owner, date, dealtAt, ms, guesses }) {
-    this.#repaired.add(date);
     const saved = this.findDaily(date);
-    if (saved?.setup.owner === owner && isFinished(saved))
-      return this.#shared.put(saved.id, { ...saved, served: undealt(saved) });
+    const tries = this.#repairs.get(date) ?? 0;
+    if (tries >= MOST_REPAIRS || (saved && isUndelivered(saved))) return;
+    this.#repairs.set(date, tries + 1);
+    if (saved && isFinished(saved)) return this.#put({ ...saved, served: undealt(saved) });
     const state = dealtHere(`local-${newKey()}`, dailyDeal(date), date, dealtAt, {
       order: 0,
       owner,
     });
     const tabs = { [this.tab]: { taps: 52, steps: 52, ms } };
     const byMove = Object.fromEntries(guesses.map((pile, index) => [index + 1, pile]));
-    return this.#shared.put(state.id, { ...state, tabs, guesses: byMove });
+    return this.#put({ ...state, tabs, guesses: byMove });
+  }
+
+  /** Nothing is saved for a player who has signed out. @param {State} state */
+  async #put(state) {
+    return !this.#player.hasLeft(state.setup.owner) && this.#shared.put(state.id, state);
   }
 
   /** The time, or later than every saved play if the clock has been put back. */

@@ -10,7 +10,7 @@ import { keysOrNone, PLAYER, SharedStorage } from "./storage.js";
  * @import {ConnectionStatus} from "./connection.js"
  * @import {Player} from "./player.js"
  * @import {KeyValueStorage} from "./public.js"
- * @import {State} from "./types.js"
+ * @import {Slots, State} from "./types.js"
  * @typedef {{verb: "turn" | "undo", key?: string, body: Turn & {count: number}}} Step
  * @typedef {{game: Game, script: Move[], steps: Step[], seen?: number, owner?: string,
  *   title?: string, savedAt?: number, tappedAt?: number}} Format2
@@ -48,12 +48,17 @@ async function migrateFormat3(storage, shared, player, status) {
   const merge = (name, a, b) => (name === PLAYER ? mergeSlots(a, b) : mergeFormat3(a, b));
   const old = new SharedStorage(storage, `clock-3 ${status.api.url} `, merge, () => {});
   await old.sync({ thoroughly: true });
+  /** @type {Slots} */
+  const { record, ...slots } = old.values.get(PLAYER) ?? {};
+  /** A player who was left behind at their own wish is not migrated. @param {string} slot */
+  const hasLeft = (slot) => Object(slots[slot]?.value).state === "left";
+  const kept = Object.entries(slots).filter(([slot]) => !hasLeft(slot));
+  if (kept.length > 0) await shared.put(PLAYER, Object.fromEntries(kept));
+  const saved = recordSlot(Object(record).value);
+  if (saved && !player.record && !hasLeft(`token ${saved.owner}`))
+    await player.set("record", saved);
   for (const [name, value] of [...old.values]) {
-    if (name === PLAYER) {
-      const { record, ...slots } = value;
-      await shared.put(PLAYER, slots);
-      if (!player.record) await player.set("record", recordSlot(record?.value));
-    } else {
+    if (name !== PLAYER && !hasLeft(`token ${value.owner}`)) {
       // An old tab may have played on since an earlier migration. Its copy then acts as another device.
       const id = shared.values.has(name) ? `${name}-${value.n}` : name;
       await shared.put(id, { ...fromFormat3(value), id });
@@ -142,9 +147,10 @@ async function migrateFormats1And2(storage, shared, player, status) {
     return Boolean(answer);
   }
 
-  /** @type {(id: string, latest?: string, token?: string) => Promise<boolean>} */
-  async function migrateGame(id, latest, token) {
+  /** @type {(id: string, migratingToken: Promise<unknown>, latest?: string, token?: string) => Promise<boolean>} */
+  async function migrateGame(id, migratingToken, latest, token) {
     const answer = await ask(status.api.getGame(id, { upcoming: true }, ONCE), "game_not_found");
+    await migratingToken;
     const names = [`play:${id}`, `outbox:${id}`, ...(id === latest ? ["game"] : [])];
     const inFormat2 = await read(`play:${id}`);
     if (answer === "not ours") {
@@ -172,11 +178,11 @@ async function migrateFormats1And2(storage, shared, player, status) {
     const keys = [...(await keysOrNone(storage)), ...Object.keys(inTab() ?? {})];
     const ids = keys.map((key) => key.match(/^clock:(?:play|outbox):(\w+)$/)?.[1]);
     const named = [...new Set([...ids, latest])].filter((id) => typeof id === "string");
-    const heard = await Promise.all([
-      migrateToken(),
-      ...named.map((id) => migrateGame(id, latest, token)),
-    ]);
-    return heard.every(Boolean);
+    const migratingToken = migrateToken();
+    const heard = await Promise.all(
+      named.map((id) => migrateGame(id, migratingToken, latest, token)),
+    );
+    return (await migratingToken) && heard.every(Boolean);
   }
 
   async function tryAgain() {

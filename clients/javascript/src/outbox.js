@@ -16,22 +16,14 @@ import {
 } from "./state.js";
 
 /**
- * @import {Game} from "./api.js"
- * @import {Hold, MoveRequest, Served, Parts, State} from "./types.js"
- */
-
-/**
- * @typedef {object} News An answer about a game, which has yet to be taken in.
- * @property {{epoch: number, version: number}} asked What the device knew when it asked.
- * @property {Game} [game] Left out if the service has no such game.
- * @property {MoveRequest} [refused]
- * @property {boolean} [wasSentOnce] Whether the refused request is sure never to have been applied.
+ * @import {Hold, MoveRequest, News, Served, Parts, State} from "./types.js"
  */
 
 const HOLD_MS = 1000;
 /** The longest that a tab's write is assumed to take to reach the other tabs. */
 const LAG_MS = 500;
 const AFTER_REFUSAL_MS = 10_000;
+const GIVE_UP_MS = 3000; // about as long as the six attempts of any other call
 const MISMATCHED = ["game_over", "nothing_to_undo", "idempotency_key_reused"];
 const ONCE = { attempts: 1 };
 
@@ -81,6 +73,17 @@ export class Outbox {
       if (this.#status.isClosed) throw closedError();
       await new Promise((wake) => this.#waiters.push(() => wake(undefined)));
     }
+  }
+
+  /** Resolves once those plays are delivered. Rejects as soon as another call would. @param {() => State[]} plays */
+  deliver(plays) {
+    const giveUp = Date.now() + GIVE_UP_MS;
+    return this.until(() => {
+      const { error } = this.#status;
+      const isWaiting = plays().some((state) => this.hasWork(state));
+      if (isWaiting && error && (!error.retryable || Date.now() >= giveUp)) throw error;
+      return !isWaiting;
+    });
   }
 
   /** @type {(state: State, ms?: number) => Hold} Asks other tabs to leave the sending to this tab. */
@@ -229,17 +232,17 @@ export class Outbox {
 
   /** @type {(id: string, error: ApiError) => Promise<unknown>} */
   async #recover(id, error) {
-    if (this.#status.isClosed || hasCode(error, "unauthorized")) return;
-    // A 429 on a move, or a 500, is about one game, and must not hold up the others.
     const state = this.#state(id);
-    const isAboutOneGame = error.status === 500 || (error.status === 429 && state?.requests.length);
+    if (!state || this.#status.isClosed || hasCode(error, "unauthorized")) return;
+    // A 429 on a move, or a 500, is about one game, and must not hold up the others.
+    const isAboutOneGame = error.status === 500 || (error.status === 429 && state.requests.length);
     this.#failures++;
     if (!error.retryable) {
       this.#status.noteRefusal(id, error);
       return this.#pause(id, "refused", AFTER_REFUSAL_MS);
     }
     const waitMs = retryWaitMs(error, this.#failures);
-    if (state && error.retryAfterSeconds)
+    if (error.retryAfterSeconds)
       await this.#save(id, { hold: this.claim(state, waitMs + HOLD_MS) });
     if (isAboutOneGame) return this.#pause(id, "refused", waitMs);
     this.send();

@@ -111,6 +111,11 @@ export class Play {
     this.#listeners.call(game);
   }
 
+  /** The host calls this when the play's owner has signed out. */
+  end() {
+    this.update({ ...this.#state, served: { ...this.#state.served, gone: true } });
+  }
+
   get #allMoves() {
     return movesOf(this.#state.setup.cards, this.#state.guesses);
   }

@@ -1,12 +1,13 @@
 // Who is playing, and the service's latest word on their record and on today's date.
 
-import { ApiError } from "./api.js";
+import { ApiError, closedError } from "./api.js";
 import { hasCode } from "./connection.js";
 import { timeOf } from "./state.js";
 import { PLAYER } from "./storage.js";
 
 /**
- * @import {ClockApi, Daily} from "./api.js"
+ * @import {Daily} from "./api.js"
+ * @import {ConnectionStatus} from "./connection.js"
  * @import {SharedStorage} from "./storage.js"
  * @import {DailySlot, RecordSlot, Slots, TokenSlot} from "./types.js"
  */
@@ -30,26 +31,37 @@ export class Player {
   #shared;
   #api;
 
-  /** @param {SharedStorage} shared @param {ClockApi} api */
-  constructor(shared, api) {
+  /** @param {SharedStorage} shared @param {ConnectionStatus} status */
+  constructor(shared, status) {
     this.#shared = shared;
-    this.#api = api;
+    this.#api = status.api;
   }
 
-  /** @returns {string | undefined} */
-  get token() {
-    return this.#tokens("kept")[0];
+  /** Everyone whom this device's games may count for, oldest first. For a guest, each is a token. */
+  get owners() {
+    const names = Object.keys(this.#slots).filter((name) => name.startsWith("token "));
+    names.sort().sort((a, b) => this.get(a).rank - this.get(b).rank);
+    return names.map((name) => name.slice("token ".length));
+  }
+
+  /** The oldest owner whom the service has not refused. */
+  get current() {
+    return this.owners.find((owner) => this.stateOf(owner) === "kept");
   }
 
   /** Whom a game that is dealt on the device counts for. A refused token may yet work again. */
   get owner() {
-    return this.token ?? this.#tokens("aside")[0];
+    return this.current ?? this.owners[0];
+  }
+
+  get token() {
+    return this.current;
   }
 
   get record() {
     /** @type {RecordSlot | undefined} */
     const saved = this.get("record");
-    return saved?.owner === this.token ? saved?.player : undefined;
+    return saved?.owner === this.current ? saved?.player : undefined;
   }
 
   /** @returns {Daily | undefined} */
@@ -81,9 +93,14 @@ export class Player {
     if (wouldBeKept && !this.get(name)) this.set(name, daily);
   }
 
-  /** @param {string} [owner] */
+  /** Whether the current record should have this daily. @param {DailySlot} daily */
+  owes(daily) {
+    return daily.owner === this.current;
+  }
+
+  /** Whether that owner's data has been erased from this device. @param {string} [owner] */
   hasLeft(owner) {
-    return this.stateOf(owner) === "left";
+    return Boolean(owner) && !this.stateOf(owner);
   }
 
   /** @param {string} [owner] */
@@ -118,11 +135,9 @@ export class Player {
     if (state !== this.stateOf(token)) await this.set(`token ${token}`, { rank, state });
   }
 
-  /** Leaves every token except the one given. @param {string} [token] */
-  async switchTo(token) {
-    const others = this.#tokens("kept", "aside").filter((each) => each !== token);
-    if (token) await this.mark(token, "kept");
-    await Promise.all(others.map((each) => this.mark(each, "left")));
+  /** @type {<T>(owner: string | undefined, call: (token?: string) => Promise<T>) => Promise<T>} */
+  authorize(owner, call) {
+    return call(owner);
   }
 
   /**
@@ -131,43 +146,43 @@ export class Player {
    */
   async as(owner, call) {
     try {
-      const answer = await call(owner);
-      this.#refused.delete(owner);
-      await this.#markUnlessLeft(owner, "kept");
+      const answer = await this.authorize(owner, call);
+      await this.#noteAnswer(owner, "kept");
       return answer;
     } catch (error) {
-      if (hasCode(error, "unauthorized")) {
-        this.#refused.add(owner);
-        await this.#markUnlessLeft(owner, "aside");
-      }
+      if (hasCode(error, "unauthorized")) await this.#noteAnswer(owner, "aside");
       throw error;
     }
   }
 
   /**
    * Calls with the oldest token that works. Resolves to nothing if no token works.
-   * @type {<T>(call: (token: string, owner: string) => Promise<T>) => Promise<T | undefined>}
+   * @type {<T>(call: (token?: string) => Promise<T>) => Promise<{answer: T, owner: string} | undefined>}
    */
   async ifKnown(call) {
     await this.#shared.sync();
-    const tokens = this.#tokens("kept", "aside");
-    tokens.sort((a, b) => Number(this.isRefused(a)) - Number(this.isRefused(b)));
-    for (const token of tokens) {
+    const owners = this.owners.sort(
+      (a, b) => Number(this.isRefused(a)) - Number(this.isRefused(b)),
+    );
+    for (const owner of owners) {
       try {
-        return await this.as(token, () => call(token, token));
+        return { answer: await this.as(owner, call), owner };
       } catch (error) {
         if (!hasCode(error, "unauthorized")) throw error;
       }
     }
   }
 
-  /** @type {<T>(call: (token: string, owner: string) => Promise<T>) => Promise<T>} It makes a player if need be. */
+  /**
+   * As `ifKnown`, but it makes a new player if no token works.
+   * @type {<T>(call: (token?: string) => Promise<T>) => Promise<{answer: T, owner: string}>}
+   */
   async asPlayer(call) {
-    const answer = await this.ifKnown(call);
-    if (answer) return answer;
+    const known = await this.ifKnown(call);
+    if (known) return known;
     await this.#signUpOnce();
-    const token = String(this.token);
-    return call(token, token);
+    const { owner } = this;
+    return { answer: await this.as(owner, call), owner };
   }
 
   async signUpIfNew() {
@@ -175,35 +190,37 @@ export class Player {
     if (!this.owner) await this.#signUpOnce();
   }
 
+  /** Resolves to the new owner. */
+  async signUp() {
+    return (await this.#api.createPlayer()).token;
+  }
+
   #signUpOnce() {
-    this.#signingUp ??= this.#signUp().finally(() => {
+    this.#signingUp ??= this.#signUpUnlessKnown().finally(() => {
       this.#signingUp = undefined;
     });
     return this.#signingUp;
   }
 
-  async #signUp() {
-    if (this.token) return;
-    const { token } = await this.#api.createPlayer();
+  async #signUpUnlessKnown() {
+    if (this.current) return;
+    const owner = await this.signUp();
     await this.#shared.sync({ thoroughly: true });
-    if (!this.token) await this.mark(token, "kept"); // another tab may have been quicker
+    if (!this.current) await this.mark(owner, "kept"); // another tab may have been quicker
   }
 
-  /** @type {(token: string | undefined, state: TokenSlot["state"]) => Promise<void>} */
-  async #markUnlessLeft(token, state) {
-    if (token && !this.hasLeft(token)) await this.mark(token, state);
+  /** @type {(owner: string | undefined, state: TokenSlot["state"]) => Promise<void>} */
+  async #noteAnswer(owner, state) {
+    await this.#shared.sync();
+    if (this.hasLeft(owner)) throw closedError(); // a late answer must not be saved after a sign-out
+    if (state === "kept") this.#refused.delete(owner);
+    else this.#refused.add(owner);
+    if (owner) await this.mark(owner, state);
   }
 
   /** @returns {Slots} */
   get #slots() {
     return this.#shared.values.get(PLAYER) ?? {};
-  }
-
-  /** @type {(...states: string[]) => string[]} */
-  #tokens(...states) {
-    const names = Object.keys(this.#slots).filter((name) => states.includes(this.get(name)?.state));
-    names.sort().sort((a, b) => this.get(a).rank - this.get(b).rank);
-    return names.map((name) => name.slice("token ".length));
   }
 }
 

@@ -27,18 +27,27 @@ export interface KeyValueStorage {
   readonly length?: Awaitable<number> | (() => Awaitable<number>);
 }
 
+/** One of your app's users. */
+export interface User {
+  id: string | number;
+  /** Gets a user token from your own server. It is called when a token is needed, and after a 401. */
+  getToken(): Awaitable<string>;
+}
+
 export interface ClientOptions {
   url: string;
   /** In a browser the default is localStorage. `null` keeps everything in memory. */
   storage?: KeyValueStorage | null;
   fetch?: typeof fetch;
+  /** Without a user, the player is an anonymous guest. */
+  user?: User;
 }
 
 export type Connection = "ok" | "slow" | "busy" | "lost";
 export type StorageTrouble = "unsaved" | "damaged";
 
 export interface ClientState {
-  /** The secret that stands for the player. */
+  /** The secret that stands for a guest. A signed-in user has none. */
   readonly token: string | undefined;
   readonly record: Player | undefined;
   /** As of the last `refresh`, so its `ends_at` may have passed. */
@@ -74,8 +83,13 @@ export interface Client extends ClientState {
   cardImage(card: string, format?: "svg" | "png"): string;
   /** Rejects with the code `unauthorized` unless the token is a player's. */
   checkToken(token: string): Promise<void>;
-  /** Switches this device to that token's player. */
-  useToken(token: string): Promise<void>;
+  /** Switches to that token's player, and erases the old one. `merge` adds the old record first. */
+  useToken(token: string, options?: { merge?: boolean }): Promise<void>;
+  /** Adds this device's guest to the signed-in user. Resolves to whether there was a guest. */
+  mergeGuest(): Promise<boolean>;
+  /** Delivers what is waiting, and erases the player from this device. */
+  signOut(options?: { discard?: boolean }): Promise<void>;
+  /** Deletes the record on the service, and erases the player from this device. */
   deletePlayer(): Promise<void>;
   /** Resolves once the service has every tap, and `record` shows it. Rejects if the client is closed first. */
   flush(): Promise<void>;
@@ -100,7 +114,7 @@ export interface Play {
   /** Changes `game` at once. Resolves to whether the tap was made and saved. */
   turn(options?: { guess?: number }): Promise<boolean>;
   undo(): Promise<boolean>;
-  /** Whether the service has said that the game has expired or was deleted. */
+  /** Whether the service has said that the game has expired or was deleted, or its player has left. */
   readonly gone: boolean;
   /** Whether this device's latest taps gave way to another device's further position. */
   readonly overtaken: boolean;
@@ -115,7 +129,7 @@ export interface Play {
   /** For a stopwatch: `elapsed_ms` plus the time since the last tap. */
   readonly elapsedMs: number;
   readonly title: string | undefined;
-  /** The token of the player for whom this device dealt or fetched the game. */
+  /** The token of the player for whom this device dealt or fetched the game, or "user". */
   readonly owner: string | undefined;
   /** Picks up another device's moves. Does nothing if the service is out of reach. */
   refresh(): Promise<void>;

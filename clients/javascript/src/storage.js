@@ -5,6 +5,9 @@
 //
 // Listing the keys is slow if other programs have many. So each write also changes one `latest` key,
 // and a tab lists the keys only when another tab has changed that key, or when asked to be thorough.
+//
+// An entry counts only while the marker key that it names exists. So once the storage is cleared, as
+// at a logout, every tab forgets what it holds, and a write that was already under way is void.
 
 import { newKey } from "./api.js";
 
@@ -16,6 +19,7 @@ import { newKey } from "./api.js";
 /** The name of the player's value. Every other value is a play, under the play's id. */
 export const PLAYER = "player";
 const LATEST = "latest";
+const MARKER = "marker-";
 
 const CANNOT_LIST = new TypeError(
   "The storage cannot list its keys. Give it a getAllKeys method, or pass storage: null.",
@@ -38,16 +42,18 @@ export class SharedStorage {
   values = new Map();
   /** @type {StorageTrouble | undefined} */
   trouble;
+  onErase = () => {};
   /** @type {Map<string, string>} For the key of each entry that has been merged, its value's name. */
   #merged = new Map();
   /** @type {Set<string>} */
   #unsaved = new Set();
   /** @type {string | null | undefined} */
   #latestSeen;
+  /** @type {string | undefined} */
+  #marker;
   #written = 0;
   #queue = Promise.resolve();
   #storage;
-  #prefix;
   #merge;
   #onChange;
 
@@ -59,7 +65,7 @@ export class SharedStorage {
    */
   constructor(storage, prefix, merge, onChange) {
     this.#storage = storage;
-    this.#prefix = prefix;
+    this.prefix = prefix;
     this.#merge = merge;
     this.#onChange = onChange;
   }
@@ -85,12 +91,21 @@ export class SharedStorage {
   /** Reads what other tabs have saved, and saves what is new in this tab. */
   sync({ thoroughly = false } = {}) {
     return this.#inTurn(async (storage) => {
-      const latest = await storage.getItem(this.#prefix + LATEST);
+      const latest = await storage.getItem(this.prefix + LATEST);
       if (thoroughly || latest !== this.#latestSeen) await this.#read(storage);
       this.#latestSeen = latest;
       for (const name of [...this.#unsaved]) await this.#write(storage, name);
       if (this.trouble === "unsaved") this.#report(undefined);
     });
+  }
+
+  /** Forgets every value, because the storage has been cleared. */
+  reset() {
+    const names = [...this.values.keys()];
+    this.#marker = undefined;
+    for (const each of [this.values, this.#merged, this.#unsaved]) each.clear();
+    this.onErase();
+    for (const name of names) this.#onChange(name);
   }
 
   /** @param {string} name */
@@ -112,10 +127,18 @@ export class SharedStorage {
 
   /** @type {(storage: KeyValueStorage) => Promise<void>} */
   async #read(storage) {
-    const keys = new Set((await keysIn(storage)).filter((key) => key.startsWith(this.#prefix)));
+    const keys = new Set((await keysIn(storage)).filter((key) => key.startsWith(this.prefix)));
+    /** @param {string} [marker] Format 3 has none. */
+    const isVoid = async (marker) => marker && !(await storage.getItem(this.prefix + marker));
+    if (await isVoid(this.#marker)) this.reset();
     for (const key of keys) {
-      const [name, entry] = key.slice(this.#prefix.length).split(" ");
+      const [name, entry, marker] = key.slice(this.prefix.length).split(" ");
+      if (name.startsWith(MARKER)) this.#marker ??= name;
       if (!entry || this.#merged.has(key)) continue;
+      if (await isVoid(marker)) {
+        await storage.removeItem(key);
+        continue;
+      }
       const text = await storage.getItem(key);
       // Another tab has just merged this entry into a newer one.
       if (text == null && !(await keysIn(storage)).includes(key)) return this.#read(storage);
@@ -142,12 +165,14 @@ export class SharedStorage {
     if (!value) return;
     const outdated = this.#keysOf(name);
     const entry = `${this.tab}-${this.#written++}`;
-    const key = `${this.#prefix}${name} ${entry}`;
+    if (!this.#marker) await storage.setItem(this.prefix + MARKER + entry, "1");
+    this.#marker ??= MARKER + entry;
+    const key = `${this.prefix}${name} ${entry} ${this.#marker}`;
     await storage.setItem(key, withChecksum(JSON.stringify(value)));
     if (this.values.get(name) === value) this.#unsaved.delete(name);
     this.#merged.set(key, name);
     await this.#remove(storage, outdated);
-    await storage.setItem(this.#prefix + LATEST, entry);
+    await storage.setItem(this.prefix + LATEST, entry);
     this.#latestSeen = entry;
   }
 
@@ -195,8 +220,7 @@ async function keysIn(storage) {
   if (typeof storage.keys === "function") return [...(await storage.keys())];
   if (!storage.key || storage.length === undefined) throw CANNOT_LIST;
   // There is no wait between the calls, so another tab's change cannot shift the list meanwhile.
-  const count = typeof storage.length === "function" ? storage.length() : storage.length;
-  const length = typeof count === "number" ? count : await count;
+  const length = typeof storage.length === "number" ? storage.length : Number(await storage.length);
   const keys = Array.from({ length }, (_, index) => storage.key?.(index));
   return (await Promise.all(keys)).map(String);
 }

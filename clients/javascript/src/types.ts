@@ -1,4 +1,4 @@
-// The client's internal types. A change to any but `Parts` is a new storage format.
+// The client's internal types. A change to any but the first three is a new storage format.
 
 import type { ClockApi, Daily, Deal, Game, Player as PlayerRecord, Turn } from "./api.js";
 import type { ConnectionStatus } from "./connection.js";
@@ -11,6 +11,23 @@ export interface Parts {
   status: ConnectionStatus;
   shared: SharedStorage;
   player: Player;
+}
+
+/** An answer about a game, which has yet to be taken in. */
+export interface News {
+  /** What the device knew when it asked. */
+  asked: { epoch: number; version: number };
+  /** Left out if the service has no such game. */
+  game?: Game;
+  refused?: MoveRequest;
+  /** Whether the refused request is sure never to have been applied. */
+  wasSentOnce?: boolean;
+}
+
+/** A guest or a user. Each has saved data of their own, under this name. */
+export interface Identity {
+  name: string;
+  makePlayer(shared: SharedStorage, status: ConnectionStatus): Player;
 }
 
 /** One play, as the device holds it. */
@@ -103,8 +120,8 @@ export type Slots = Record<string, { at: number; value: unknown }>;
 export interface TokenSlot {
   /** The working token with the lowest rank is the player. */
   rank: number;
-  /** A token is set aside after a 401, and left at the player's own wish. */
-  state: "kept" | "aside" | "left";
+  /** A token is set aside after a 401. */
+  state: "kept" | "aside";
 }
 
 export interface TodaySlot {

@@ -72,6 +72,10 @@ export class ClockApi {
     }>;
     /** @type {(options?: CallOptions) => Promise<void>} */
     deletePlayer: (options?: CallOptions) => Promise<void>;
+    /** @type {(options?: CallOptions) => Promise<void>} Revokes the user token that it is sent with. */
+    deleteUserTokens: (options?: CallOptions) => Promise<void>;
+    /** @type {(token: string, options?: CallOptions) => Promise<Player>} Takes the guest's token. */
+    mergePlayer: (token: string, options?: CallOptions) => Promise<Player>;
     sleep(ms: number): Promise<void>;
     /** Ends every wait. A request that is under way, or comes later, fails with the code `closed`. */
     close(): void;

@@ -25,7 +25,7 @@ export class SavedGames {
     /** Notes each delivered daily, and then removes the oldest plays that have nothing to deliver. */
     prune(): void;
     /** Fetches the record, and delivers again what a restore or a failover has taken from it. */
-    fetchRecord(): Promise<void | undefined>;
+    fetchRecord(): Promise<void>;
     #private;
 }
 import { Outbox } from "./outbox.js";

@@ -8,35 +8,15 @@ export class Outbox {
     hasWork(state: State): boolean;
     /** Resolves once the condition holds. It is checked after each change. @param {() => unknown} condition */
     until(condition: () => unknown): Promise<void>;
+    /** Resolves once those plays are delivered. Rejects as soon as another call would. @param {() => State[]} plays */
+    deliver(plays: () => State[]): Promise<void>;
     claim(state: State, ms?: number): Hold;
     heldMs(state: State): number;
     check(state: State): Promise<void>;
     hear(id: string, news: News): Promise<void>;
     #private;
 }
-/**
- * An answer about a game, which has yet to be taken in.
- */
-export type News = {
-    /**
-     * What the device knew when it asked.
-     */
-    asked: {
-        epoch: number;
-        version: number;
-    };
-    /**
-     * Left out if the service has no such game.
-     */
-    game?: Game | undefined;
-    refused?: MoveRequest | undefined;
-    /**
-     * Whether the refused request is sure never to have been applied.
-     */
-    wasSentOnce?: boolean | undefined;
-};
 import type { State } from "./types.js";
 import type { Hold } from "./types.js";
+import type { News } from "./types.js";
 import type { Parts } from "./types.js";
-import type { Game } from "./api.js";
-import type { MoveRequest } from "./types.js";

@@ -37,6 +37,8 @@ export class Play {
     share(): Promise<Share>;
     /** The host calls this when the play's state has changed. @param {State} state */
     update(state: State): void;
+    /** The host calls this when the play's owner has signed out. */
+    end(): void;
     /** Vue wraps a plain object in a Proxy, which cannot read private fields. A tag prevents that. */
     get [Symbol.toStringTag](): string;
     #private;

@@ -2,12 +2,15 @@ export function mergeSlots(a: Slots, b: Slots): Slots;
 export function inZone<T>(call: (tz: string) => Promise<T>, chosen?: string): Promise<T>;
 export function dateIn(ms: number, tz?: string): string;
 export class Player {
-    /** @param {SharedStorage} shared @param {ClockApi} api */
-    constructor(shared: SharedStorage, api: ClockApi);
-    /** @returns {string | undefined} */
-    get token(): string | undefined;
+    /** @param {SharedStorage} shared @param {ConnectionStatus} status */
+    constructor(shared: SharedStorage, status: ConnectionStatus);
+    /** Everyone whom this device's games may count for, oldest first. For a guest, each is a token. */
+    get owners(): string[];
+    /** The oldest owner whom the service has not refused. */
+    get current(): string | undefined;
     /** Whom a game that is dealt on the device counts for. A refused token may yet work again. */
     get owner(): string;
+    get token(): string | undefined;
     get record(): import("./api.js").Player | undefined;
     /** @returns {Daily | undefined} */
     get today(): Daily | undefined;
@@ -17,7 +20,9 @@ export class Player {
     dailies(): DailySlot[];
     /** @param {DailySlot} daily */
     noteDaily(daily: DailySlot): void;
-    /** @param {string} [owner] */
+    /** Whether the current record should have this daily. @param {DailySlot} daily */
+    owes(daily: DailySlot): boolean;
+    /** Whether that owner's data has been erased from this device. @param {string} [owner] */
     hasLeft(owner?: string): boolean;
     /** @param {string} [owner] */
     isRefused(owner?: string): boolean;
@@ -27,12 +32,19 @@ export class Player {
     set(name: string, value: unknown): Promise<unknown>;
     stateOf(token?: string): TokenSlot["state"] | undefined;
     mark(token: string, state: TokenSlot["state"]): Promise<void>;
-    /** Leaves every token except the one given. @param {string} [token] */
-    switchTo(token?: string): Promise<void>;
+    authorize<T>(owner: string | undefined, call: (token?: string) => Promise<T>): Promise<T>;
     as<T>(owner: string | undefined, call: (token?: string) => Promise<T>): Promise<T>;
-    ifKnown<T>(call: (token: string, owner: string) => Promise<T>): Promise<T | undefined>;
-    asPlayer<T>(call: (token: string, owner: string) => Promise<T>): Promise<T>;
+    ifKnown<T>(call: (token?: string) => Promise<T>): Promise<{
+        answer: T;
+        owner: string;
+    } | undefined>;
+    asPlayer<T>(call: (token?: string) => Promise<T>): Promise<{
+        answer: T;
+        owner: string;
+    }>;
     signUpIfNew(): Promise<void>;
+    /** Resolves to the new owner. */
+    signUp(): Promise<string>;
     #private;
 }
 import type { Slots } from "./types.js";
@@ -40,4 +52,4 @@ import type { Daily } from "./api.js";
 import type { DailySlot } from "./types.js";
 import type { TokenSlot } from "./types.js";
 import type { SharedStorage } from "./storage.js";
-import type { ClockApi } from "./api.js";
+import type { ConnectionStatus } from "./connection.js";

@@ -19,6 +19,8 @@ export class SharedStorage {
     values: Map<string, any>;
     /** @type {StorageTrouble | undefined} */
     trouble: StorageTrouble | undefined;
+    onErase: () => void;
+    prefix: string;
     /** Whether every value would outlast this client. */
     get isSaved(): boolean;
     /** @returns {State[]} */
@@ -28,6 +30,8 @@ export class SharedStorage {
     sync({ thoroughly }?: {
         thoroughly?: boolean | undefined;
     }): Promise<void>;
+    /** Forgets every value, because the storage has been cleared. */
+    reset(): void;
     /** @param {string} name */
     forget(name: string): Promise<void>;
     #private;

@@ -9,6 +9,24 @@ export interface Parts {
     shared: SharedStorage;
     player: Player;
 }
+/** An answer about a game, which has yet to be taken in. */
+export interface News {
+    /** What the device knew when it asked. */
+    asked: {
+        epoch: number;
+        version: number;
+    };
+    /** Left out if the service has no such game. */
+    game?: Game;
+    refused?: MoveRequest;
+    /** Whether the refused request is sure never to have been applied. */
+    wasSentOnce?: boolean;
+}
+/** A guest or a user. Each has saved data of their own, under this name. */
+export interface Identity {
+    name: string;
+    makePlayer(shared: SharedStorage, status: ConnectionStatus): Player;
+}
 /** One play, as the device holds it. */
 export interface State {
     id: string;
@@ -95,8 +113,8 @@ export type Slots = Record<string, {
 export interface TokenSlot {
     /** The working token with the lowest rank is the player. */
     rank: number;
-    /** A token is set aside after a 401, and left at the player's own wish. */
-    state: "kept" | "aside" | "left";
+    /** A token is set aside after a 401. */
+    state: "kept" | "aside";
 }
 export interface TodaySlot {
     daily: Daily;
