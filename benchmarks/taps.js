@@ -23,7 +23,9 @@ async function measure(waiting, otherKeys) {
       setItem: (key, value) => counted(items.set(key, value)),
       removeItem: (key) => counted(items.delete(key)),
       key: (index) => counted(others[index] ?? [...items.keys()][index]),
-      length: () => items.size,
+      get length() {
+        return items.size;
+      },
     },
   });
   const play = await client.newGame();

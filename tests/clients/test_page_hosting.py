@@ -12,12 +12,10 @@ from clock_solitaire.config import read_settings
 from tests.support import ROOT, until
 from tests.support.api import api_for
 from tests.support.docs import blocks
-from tests.support.page import Game, needs_chromium
+from tests.support.page import BLOCK_STORAGE, Game, needs_chromium
 from tests.support.served import Served
 
 ASSETS = ROOT / "clients/web/assets"
-BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
-  Object.defineProperty(window, name, { get() { throw new DOMException("Blocked"); } });"""
 
 
 @needs_chromium

@@ -129,20 +129,54 @@ def test_the_best_time_is_kept(visit):
     visit().press("t" * 52).shows(headline=WON, tally="Best time")
 
 
-def test_the_best_time_belongs_to_the_code(visit, served):
-    def switch_to(code):
-        game.page.get_by_label("another device\u2019s code").fill(code)
-        game.click("Switch").click("Forget my code and switch").shows(code_status="now shares")
+def saved_by(game):
+    return game.page.evaluate("JSON.stringify(localStorage)")
 
+
+def test_switching_codes_leaves_nothing_of_the_old_player(visit, served):
     game = visit().press("t" * 52).shows(tally="Best time").press("r")
-    own_code = game.code
-    switch_to(served.post("/v1/players").json()["token"])
+    old_code = game.code
+    game.page.get_by_label("another device\u2019s code").fill(
+        served.post("/v1/players").json()["token"]
+    )
+    game.click("Switch").click("Forget my code and switch").shows(code_status="now shares")
     game.shows(best_time="\u2013")
-    switch_to(own_code)
-    game.shows(best_time=":")
-    player = {"Authorization": f"Bearer {own_code}"}
-    game.page.request.delete(f"{served.url}/v1/players/me", headers=player)
-    game.press(["Escape", "n"]).dealt().press("r").shows(best_time="\u2013")
+    assert old_code not in saved_by(game)
+    assert "best" not in saved_by(game).replace("best_streak", "")
+
+
+def test_switching_codes_can_add_this_devices_record(visit):
+    code = visit().press("r").code
+    game = visit().press("d").shows(kind="Daily").press("t" * 52).press("n").shows(moves=0)
+    game.dealt().press("tttr").page.get_by_label("another device\u2019s code").fill(code)
+    game.click("Switch").click("Add my record and switch").shows(code_status="with yours added")
+    assert game.shows(streak=1, moves=3).code == code
+
+
+def test_signing_out_clears_every_tab_and_asks_before_losing_moves(visit):
+    game = visit().press("d").shows(kind="Daily").press("t" * 52).shows(daily_streak=1)
+    other_tab = game.another_tab().shows(daily_streak=1)
+    code = game.offline().press("ur").code
+    game.page.get_by_text("Sign out of this device").click()
+    game.click("Sign out").shows(sign_out_status="have not reached the service")
+    game.click("Sign out and lose them").shows(notice="signed out")
+    for tab in (game, other_tab):
+        tab.shows(headline="No game on the table", moves=0)
+        expect(tab.page.locator("#daily-streak")).to_be_empty()
+    assert saved_by(game) == "{}"
+    assert game.page.locator("#code").input_value() != code
+
+
+def test_a_cleared_storage_signs_the_page_out(visit):
+    game = visit()
+    code = game.press("r").code
+    game.page.evaluate("localStorage.clear()")
+    game.press(["Escape", "t"]).shows(headline="No game on the table").press("n").dealt()
+    assert code not in saved_by(game)
+
+
+def test_outside_a_frame_the_user_parameter_is_ignored(visit, served):
+    assert visit(f"{served.url}/?user=42").press("r").code
 
 
 def test_a_streak_at_stake_is_shown_and_can_be_saved(visit, served):

@@ -18,6 +18,8 @@ needs_chromium = pytest.mark.skipif(
     reason="Chromium is missing. To install it: apt-get install chromium, "
     "or put Chrome on the PATH as chromium",
 )
+BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
+  Object.defineProperty(window, name, { get() { throw new DOMException("Blocked"); } });"""
 _SERVICES_ID = """import(document.querySelector("script[src$='table.js']").src)
   .then((table) => table.onTable().game.id)"""
 

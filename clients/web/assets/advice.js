@@ -72,7 +72,13 @@ function stake() {
 
 /** Safari deletes a site's storage after a week with no visit. @returns {Notice | undefined} */
 function safekeeping() {
-  if (!streak() || setting("advised") || matchMedia("(display-mode: standalone)").matches) return;
+  if (
+    !streak() ||
+    !client.token ||
+    setting("advised") ||
+    matchMedia("(display-mode: standalone)").matches
+  )
+    return;
   const onClose = () => choose("advised", true);
   const action = () => {
     onClose();

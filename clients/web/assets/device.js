@@ -1,6 +1,7 @@
 // The page's client, the player's settings, and word of each change to either.
 
 import { openClient } from "../../javascript/src/client.js";
+import { sha256 } from "../../javascript/src/sha256.js";
 
 /** @type {(() => void)[]} */
 const watchers = [];
@@ -11,16 +12,37 @@ const storage = reachStorage();
 // Never taken from the page's URL, where a link could send the token to another host.
 const address = document.querySelector("meta[name=clock-api]")?.getAttribute("content");
 
+/** The id of a user whom the parent frame has signed in. Only a parent can give the user's token. */
+export const userId =
+  (parent !== window && new URLSearchParams(location.search).get("user")) || undefined;
+
 /** @type {Awaited<ReturnType<typeof openClient>>} It is there once `opened` has resolved. */
 export let client;
 export const opened = open();
 
 // Not a top-level await, which Safari gets wrong in a module that several others import.
 async function open() {
-  keepOldBestTime();
-  client = await openClient({ url: new URL(address || "/", location.href).href, fetch: send });
+  migrateBestTimes();
+  const user = userId ? { id: userId, getToken: askParentForToken } : undefined;
+  client = await openClient({
+    url: new URL(address || "/", location.href).href,
+    fetch: send,
+    user,
+  });
   client.subscribe(changed);
   addEventListener("storage", changed);
+}
+
+/** @returns {Promise<string>} */
+function askParentForToken() {
+  return new Promise((resolve) => {
+    addEventListener("message", function onMessage({ source, data }) {
+      if (source !== parent || data?.type !== "clock-token") return;
+      removeEventListener("message", onMessage);
+      resolve(data.token);
+    });
+    parent.postMessage({ type: "clock-token-request" }, "*");
+  });
 }
 
 /**
@@ -80,14 +102,36 @@ export function choose(name, value) {
   changed();
 }
 
-/** @type {(token?: string) => number | undefined} */
-export const bestTime = (token) => setting(`best:${token}`);
+/** The best time is kept under a name that is the player's own, and that holds no secret. */
+function bestTimeName(owner = userId ? `user ${userId}` : client.token) {
+  return `best-time:${sha256(String(owner)).slice(0, 16)}`;
+}
 
-/** Formats 1 and 2 had one best time, beside their one token. */
-function keepOldBestTime() {
-  if (setting("best") === undefined) return;
-  if (setting("best") > 0) choose(`best:${setting("token")}`, setting("best"));
-  choose("best", undefined);
+/** @returns {number | undefined} */
+export const bestTime = () => setting(bestTimeName());
+
+/** @param {number} ms */
+export function noteTime(ms) {
+  choose(bestTimeName(), Math.min(ms, bestTime() ?? Infinity));
+}
+
+/** Does something that erases the player, and then forgets the page's own notes of them. @param {() => Promise<unknown>} erase */
+export async function leaving(erase) {
+  const name = bestTimeName();
+  await erase();
+  for (const each of [name, "advised"]) choose(each, undefined);
+}
+
+/** Earlier releases named a best time after its token, or had only one token. */
+function migrateBestTimes() {
+  for (const key of Object.keys(storage ?? {})) {
+    const [name, token = setting("token")] =
+      key.match(/^clock:(best(?::\w+)?)$/)?.[1].split(":") ?? [];
+    if (!name) continue;
+    const oldName = key.slice("clock:".length);
+    if (setting(oldName) > 0) choose(bestTimeName(String(token)), setting(oldName));
+    choose(oldName, undefined);
+  }
 }
 
 /** In a frame on another site, even looking at it can throw. */

@@ -2,7 +2,8 @@
 
 try {
   const api = document.querySelector("meta[name=clock-api]");
-  if (api && Object.keys(localStorage).every((key) => key.indexOf("clock") !== 0)) {
+  const isUser = /[?&]user=/.test(location.search);
+  if (api && !isUser && Object.keys(localStorage).every((key) => key.indexOf("clock") !== 0)) {
     const signingUp = fetch(`${api.getAttribute("content")}/v1/players`, { method: "POST" });
     Object.assign(window, { signingUp: signingUp.catch(() => undefined) });
   }

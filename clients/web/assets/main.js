@@ -1,7 +1,7 @@
 // Joins the controls and keys to the table, and keeps the page up to date.
 
 import { loadCards } from "./clock.js";
-import { choose, client, setting, streak, today, watch } from "./device.js";
+import { choose, client, setting, streak, today, userId, watch } from "./device.js";
 import { byId } from "./dom.js";
 import { notify, troubled } from "./notice.js";
 import { draw, drawTimes } from "./screen.js";
@@ -100,7 +100,7 @@ function watchForDeletion(token) {
   const hasBegunAnew = () =>
     table.current()?.owner === client.token && table.current()?.game.can_undo;
   watch(() => {
-    const hasGone = token && !client.token;
+    const hasGone = token && !client.token && client.today; // a sign-out erases `today` too
     token = client.token;
     if (hasGone) notify("record", { text, holds: () => !hasBegunAnew() });
   });
@@ -150,6 +150,7 @@ function start() {
   persistOnceThereIsARecord();
   loadTheRestOncePlayable();
   loadCards();
+  if (userId) import("./guest.js").then((it) => it.offerMerge(), offerReload);
   document.documentElement.toggleAttribute("data-started"); // boot.js need watch no longer
   draw();
 }

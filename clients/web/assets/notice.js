@@ -21,6 +21,7 @@ const EXPLANATIONS = {
   daily_not_open: "That daily is not open.",
   invalid_request: "That link does not lead to a deal.",
   unauthorized: "This service deals only through its own apps.",
+  signed_out: "You have signed out. Reload the page to play again.",
   rate_limited: "The service is busy just now.",
 };
 

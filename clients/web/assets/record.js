@@ -1,11 +1,11 @@
-// The dialog that shows the player's record, and carries it to another device.
+// The dialog that shows the player's record.
 
-import { hasCode } from "../../javascript/src/connection.js";
 import { drawCalendar, forgetMonth } from "./calendar.js";
-import { bestTime, changed, choose, client, today, watch } from "./device.js";
-import { byId, copy, counted, gameName, html, keepingFocus, stopwatch, write } from "./dom.js";
-import { explain, notify, troubled } from "./notice.js";
-import { current, newGame, playDaily, resume } from "./table.js";
+import { drawCodes, resetCodes } from "./codes.js";
+import { bestTime, changed, client, today, userId, watch } from "./device.js";
+import { byId, counted, gameName, html, keepingFocus, stopwatch, write } from "./dom.js";
+import { troubled } from "./notice.js";
+import { playDaily, resume } from "./table.js";
 
 /** @import {Player, Summary} from "../../javascript/src/api.js" */
 
@@ -15,42 +15,41 @@ let listed = { games: [] };
 let drawn = "";
 
 export function openRecord() {
-  byId("deleting").removeAttribute("open");
-  byId("switching").hidden = true;
-  for (const id of ["copy-status", "code-status", "delete-status"]) write(id, "");
+  resetCodes();
   forgetMonth();
   drawn = "";
   dialog.showModal();
-  draw();
   load();
+  draw();
 }
 
 async function load() {
   const { token } = client;
+  if (listed.token !== token) listed = { token, games: [] };
   client.refresh();
   const games = await client.games().catch(() => undefined); // `connection` says why
-  if (games) listed = { token, games };
+  if (games && token === client.token) listed = { token, games };
   changed();
 }
 
 function draw() {
+  drawCodes(); // even while the dialog is closed, so that no old code stays in the page
   if (!dialog.open) return;
   const { token, record, undelivered } = client;
   const date = today()?.date;
-  const waiting = token ? "Loading…" : "There is no record yet. It begins with your next game.";
+  const waiting =
+    token || userId ? "Loading…" : "There is no record yet. It begins with your next game.";
   if (troubled()) write("record-status", `${troubled()} This may be out of date.`);
   else write("record-status", record ? "" : waiting);
   write("waiting", undelivered ? `${counted(undelivered, "result")} waiting to be sent.` : "");
   byId("record-body").hidden = !(record && date);
-  byId("own-code").hidden = !token;
-  byId("deleting").hidden = !token;
-  if (byId("code").value !== token) byId("code").value = token ?? "";
+  if (listed.token !== token) load();
 
   // Buttons are made anew only when they must be, so that none goes from under a finger.
   const games = latestGames();
   const begun = games.filter((game) => game.status === "playing" && game.move_count > 0);
   const won = games.filter((game) => game.date && game.status === "won");
-  const facts = JSON.stringify([record, date, begun, won, bestTime(token)]);
+  const facts = JSON.stringify([record, date, begun, won, bestTime()]);
   if (!record || !date || facts === drawn) return;
   drawn = facts;
   drawFigures(record);
@@ -70,7 +69,7 @@ const datesOf = (games) => games.flatMap((game) => game.date ?? []);
 
 /** @returns {(Summary & {on_time?: boolean})[]} The device's copy of a game stands if it is newer. */
 function latestGames() {
-  return (listed.token === client.token ? listed.games : []).map((game) => {
+  return listed.games.map((game) => {
     const here = client.saved(game.id)?.game;
     return here && (here.waiting || here.updated_at >= game.updated_at) ? here : game;
   });
@@ -78,7 +77,7 @@ function latestGames() {
 
 /** @param {Player} player */
 function drawFigures({ random, daily, guesses }) {
-  const best = bestTime(client.token);
+  const best = bestTime();
   write("streak", daily.current_streak);
   write("best-streak", daily.best_streak);
   write("best-time", best ? stopwatch(best) : "–");
@@ -109,77 +108,4 @@ function leaveFor(action) {
   action();
 }
 
-/** Say it under the button that was pressed, and bring that into view. @type {(id: string, text: string) => void} */
-function answer(id, text) {
-  write(id, text);
-  byId(id).scrollIntoView({ block: "nearest" });
-}
-
-/** Codes are in lower case, whatever a keyboard or a paste has done to them. */
-function typedCode() {
-  return byId("other-code")
-    .value.replace(/[^0-9a-z]/gi, "")
-    .toLowerCase();
-}
-
-async function checkCode() {
-  const code = typedCode();
-  byId("switching").hidden = true;
-  if (code === client.token) return answer("code-status", "That is this device’s own code.");
-  answer("code-status", "Checking…");
-  const refusal = await client.checkToken(code).then(() => "", sayWhy);
-  if (code !== typedCode()) return; // it has been edited meanwhile
-  answer("code-status", refusal);
-  if (refusal) return;
-  if (!client.token) return switchCode();
-  byId("switching").hidden = false;
-  byId("switching").scrollIntoView({ block: "nearest" });
-}
-
-async function switchCode() {
-  keepingFocus(() => {
-    byId("switching").hidden = true;
-  });
-  const refusal = await client.useToken(typedCode()).then(() => "", sayWhy);
-  if (refusal) return answer("code-status", refusal);
-  byId("other-code").value = "";
-  answer("code-status", "This device now shares that record, and has a new game for it.");
-  newGame();
-  load();
-}
-
-/** @param {unknown} error */
-function sayWhy(error) {
-  return hasCode(error, "unauthorized") ? "No record has that code. Check it." : explain(error);
-}
-
-async function deleteRecord() {
-  const { token } = client;
-  answer("delete-status", "Deleting…");
-  try {
-    await client.deletePlayer();
-  } catch (error) {
-    return answer("delete-status", explain(error));
-  }
-  choose(`best:${token}`, undefined);
-  dialog.close();
-  const text = "Your record is deleted.";
-  notify("record", { text, holds: () => !current(), label: "New game", action: newGame });
-}
-
 watch(() => keepingFocus(draw));
-byId("copy-code").onclick = async () => {
-  byId("code").select();
-  answer("copy-status", (await copy(byId("code").value)) ? "Copied." : "Copy the selected code.");
-};
-// No form is used, since a sandboxed frame may forbid them.
-byId("switch").onclick = checkCode;
-byId("other-code").onkeydown = ({ key }) => {
-  if (key === "Enter") checkCode();
-};
-byId("other-code").oninput = () => {
-  byId("switching").hidden = true; // it was for another code
-  write("code-status", "");
-};
-byId("confirm-switch").onclick = switchCode;
-byId("delete-record").onclick = deleteRecord;

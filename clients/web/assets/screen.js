@@ -174,7 +174,7 @@ function drawNotice() {
 
 function drawTally() {
   const { played = 0, won = 0 } = client.record?.random ?? {};
-  const best = bestTime(client.token);
+  const best = bestTime();
   const facts = [];
   if (played) facts.push(`You have won ${won} of ${counted(played, "classic game")}`);
   if (best) facts.push(`Best time ${stopwatch(best)}`);

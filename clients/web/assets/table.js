@@ -2,7 +2,7 @@
 // It draws nothing, so it can ask for the first game while the rest of the page is still loading.
 
 import { isOutage } from "../../javascript/src/connection.js";
-import { bestTime, changed, choose, client, opened, setting } from "./device.js";
+import { changed, client, noteTime, opened, setting, userId } from "./device.js";
 import { explain, notify } from "./notice.js";
 
 /**
@@ -106,11 +106,9 @@ function note(play, what) {
 }
 
 /** @param {Play} play A play that has just ended for the first time. */
-function finish({ game, owner }) {
+function finish({ game }) {
   const { mode, date, status, move_count, elapsed_ms, guesses } = game;
-  if (status === "won" && elapsed_ms > 0) {
-    choose(`best:${owner}`, Math.min(elapsed_ms, bestTime(owner) ?? Infinity));
-  }
+  if (status === "won" && elapsed_ms > 0) noteTime(elapsed_ms);
   // Any site that may frame the page may read this, since it holds no id or token.
   const result = { mode, date, status, move_count, elapsed_ms, guesses };
   if (parent !== window) parent.postMessage({ type: "clock-finished", ...result }, "*");
@@ -129,13 +127,17 @@ async function open(order) {
     client.refresh();
   } catch (error) {
     if (dealing !== order) return;
-    const offer = client.token ? { label: "New game", action: newGame } : {};
+    const offer = hasPlayer() ? { label: "New game", action: newGame } : {};
     notify("deal", { text: explain(error), ...offer });
   }
   dealing = undefined;
-  history.replaceState({ game: chosen }, "", location.pathname); // a reload does not deal again
+  // The link's deal is left out of the address, so that a reload does not deal it again.
+  const query = userId ? `?${new URLSearchParams({ user: userId })}` : "";
+  history.replaceState({ game: chosen }, "", location.pathname + query);
   changed();
 }
+
+const hasPlayer = () => Boolean(client.token ?? client.record);
 
 /** A device deals only once it has a player, so a first visit waits. @param {Order} order */
 async function fetchFor(order) {
@@ -143,7 +145,7 @@ async function fetchFor(order) {
     try {
       return await order.get();
     } catch (error) {
-      if (client.token || !isOutage(error)) throw error;
+      if (hasPlayer() || !isOutage(error)) throw error;
       await new Promise((wake) => setTimeout(wake, SIGN_UP_AGAIN_MS));
     }
   }

@@ -1,0 +1,134 @@
+// The part of the record dialog that changes who plays here: codes, signing out and deleting.
+
+import "../../javascript/src/account.js"; // now, so that signing out works after the connection is lost
+import { hasCode } from "../../javascript/src/connection.js";
+import { client, leaving, userId } from "./device.js";
+import { byId, copy, keepingFocus, write } from "./dom.js";
+import { explain, notify } from "./notice.js";
+import { current, newGame, resume } from "./table.js";
+
+const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("record"));
+
+export function resetCodes() {
+  for (const id of ["deleting", "signing-out"]) byId(id).removeAttribute("open");
+  for (const id of ["switching", "discard"]) byId(id).hidden = true;
+  for (const id of ["copy-status", "code-status", "sign-out-status", "delete-status"])
+    write(id, "");
+  byId("other-code").value = "";
+}
+
+export function drawCodes() {
+  const { token } = client;
+  byId("codes").hidden = Boolean(userId);
+  for (const id of ["own-code", "needs-code", "deleting"]) byId(id).hidden = !token;
+  byId("signing-out").hidden = !(token || client.saved());
+  if (byId("code").value !== token) byId("code").value = token ?? "";
+}
+
+/** Writes under the button that was pressed, and scrolls there. @type {(id: string, text: string) => void} */
+function answer(id, text) {
+  write(id, text);
+  byId(id).scrollIntoView({ block: "nearest" });
+}
+
+/** Codes are in lower case, whatever a keyboard or a paste has done to them. */
+function typedCode() {
+  return byId("other-code")
+    .value.replace(/[^0-9a-z]/gi, "")
+    .toLowerCase();
+}
+
+async function checkCode() {
+  const code = typedCode();
+  byId("switching").hidden = true;
+  if (code === client.token) return answer("code-status", "That is this device’s own code.");
+  answer("code-status", "Checking…");
+  const refusal = await client.checkToken(code).then(() => "", sayWhy);
+  if (code !== typedCode()) return; // the field has been edited meanwhile
+  answer("code-status", refusal);
+  if (refusal) return;
+  if (!client.token) return switchCode(false);
+  byId("switching").hidden = false;
+  byId("switching").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {boolean} merge */
+async function switchCode(merge) {
+  keepingFocus(() => {
+    byId("switching").hidden = true;
+  });
+  answer("code-status", "Switching…");
+  const refusal = await leaving(() => client.useToken(typedCode(), { merge })).then(
+    () => "",
+    sayWhy,
+  );
+  if (refusal) return answer("code-status", refusal);
+  byId("other-code").value = "";
+  answer("code-status", `This device now shares that record${merge ? ", with yours added" : ""}.`);
+  const play = client.saved();
+  if (play) resume(play.id);
+  else newGame();
+}
+
+/** @param {unknown} error */
+function sayWhy(error) {
+  return hasCode(error, "unauthorized") ? "No record has that code. Check it." : explain(error);
+}
+
+/** @param {boolean} discard */
+async function signOut(discard) {
+  answer("sign-out-status", "Signing out…");
+  try {
+    await leaving(() => client.signOut({ discard }));
+  } catch (error) {
+    if (!hasCode(error, "undelivered")) return answer("sign-out-status", explain(error));
+    byId("discard").hidden = false;
+    answer(
+      "sign-out-status",
+      "Some moves have not reached the service. Try again when you are online.",
+    );
+    return byId("discard").scrollIntoView({ block: "nearest" });
+  }
+  closeAndSay("You are signed out of this device.");
+}
+
+async function deleteRecord() {
+  answer("delete-status", "Deleting…");
+  try {
+    await leaving(() => client.deletePlayer());
+  } catch (error) {
+    const unknown = "The service does not know this record, so nothing was deleted.";
+    if (!hasCode(error, "unauthorized")) return answer("delete-status", explain(error));
+    return closeAndSay(unknown);
+  }
+  closeAndSay("Your record is deleted.");
+}
+
+/** @param {string} text */
+function closeAndSay(text) {
+  dialog.close();
+  notify("record", {
+    text,
+    holds: () => !current(),
+    ...(!userId && { label: "New game", action: newGame }),
+  });
+}
+
+byId("copy-code").onclick = async () => {
+  byId("code").select();
+  answer("copy-status", (await copy(byId("code").value)) ? "Copied." : "Copy the selected code.");
+};
+// No form is used, since a sandboxed frame may forbid forms.
+byId("switch").onclick = checkCode;
+byId("other-code").onkeydown = ({ key }) => {
+  if (key === "Enter") checkCode();
+};
+byId("other-code").oninput = () => {
+  byId("switching").hidden = true; // the question was about another code
+  write("code-status", "");
+};
+byId("confirm-merge").onclick = () => switchCode(true);
+byId("confirm-switch").onclick = () => switchCode(false);
+byId("sign-out").onclick = () => signOut(false);
+byId("discard").onclick = () => signOut(true);
+byId("delete-record").onclick = deleteRecord;
