@@ -166,6 +166,7 @@ export class Account {
   async #erase() {
     const { api, shared, player } = this.#parts;
     const storage = this.#storage;
+    /** @returns {Promise<readonly string[]>} */
     const listKeys = async () => (storage ? keysOrNone(storage) : []);
     const oldToken = (await listKeys()).includes("clock:token")
       ? await storage?.getItem("clock:token")
