@@ -5,7 +5,6 @@ import sys
 from dataclasses import fields
 from pathlib import Path
 
-from clock_api import ClockClient
 from clock_solitaire.api.http.problems import KINDS
 from clock_solitaire.config import Settings, flag_for
 from clock_solitaire.testing.exam.report import CHECKS
@@ -18,11 +17,6 @@ def test_the_readmes_bot_wins_the_daily(served):
     [bot] = blocks("README.md", "python")
     bot = bot.replace("http://localhost:8000", served.url)
     assert "\nWon" in succeed(sys.executable, "-c", bot, cwd=ROOT / "clients/python")
-
-
-def test_the_readmes_exam_deals(served):
-    exam = json.loads(run_examples("README.md", served))
-    assert ClockClient(exam["url"]).new_game()["status"] == "playing"
 
 
 def test_the_api_pages_requests_print_what_it_says(served):

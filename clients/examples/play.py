@@ -16,12 +16,12 @@ def post(path: str, **fields: object) -> Any:
     # Every retry has the same key, so the service applies the request only once.
     headers = {"Content-Type": "application/json", "Idempotency-Key": str(uuid.uuid4())}
     request = Request(f"{URL}/v1{path}", json.dumps(fields).encode(), headers)
-    for attempt in range(5):
+    for attempt in range(6):
         try:
             return json.load(urlopen(request, timeout=12))
         except HTTPError as error:
             if error.code < 500 and error.code not in (408, 429):
-                raise
+                return json.load(error)  # a problem, such as that the game has expired
             time.sleep(int(error.headers.get("Retry-After", 0)))
         except (OSError, HTTPException):
             pass  # no answer came, or only part of one
@@ -32,5 +32,6 @@ def post(path: str, **fields: object) -> Any:
 game = post("/games", mode="winnable")
 while game["status"] == "playing":
     game = post(f"/games/{game['id']}/turn")
-    print("{number:2}. {card} goes to pile {to_pile}".format(**game["last_move"]))
-print(game["message"])
+    if "last_move" in game:
+        print("{number:2}. {card} goes to pile {to_pile}".format(**game["last_move"]))
+print(game.get("message") or game["detail"])

@@ -50,7 +50,9 @@ def test_the_page_passes_the_exam(visit, served):
 
     until(tap_once_the_last_is_through, seconds=60)
     game.shows(notice="expired")
-    assert {check["verdict"] for check in exam.report()["checks"]} == {"passed"}
+    verdicts = {check["code"]: check["verdict"] for check in exam.report()["checks"]}
+    others = {code: verdict for code, verdict in verdicts.items() if verdict != "passed"}
+    assert others == {"undo_unsafe": "untested", "late_answer_kept": "untested"}
 
 
 def test_a_cut_reply_costs_no_move_and_adds_none(visit, served):

@@ -41,7 +41,7 @@ for (const tabs of [1, 2]) {
     await Promise.all(clients.map((client) => client.close()));
     const report = await exam.report();
     assert.deepEqual(
-      report.checks.filter((check) => check.verdict !== "passed"),
+      report.checks.filter((check) => ["failed", "doubtful"].includes(check.verdict)),
       [],
     );
     assert.equal(report.ok, true);

@@ -1,10 +1,11 @@
 """Small clients, right and wrong, to sit the exam on a clock that never really waits."""
 
+import math
 import uuid
 
 from werkzeug.test import Client
 
-PASSING = (408, 429)
+RETRYABLE = (408, 429)
 
 
 class Careful:
@@ -78,7 +79,9 @@ class Careful:
             return None
 
     def is_final(self, answer, attempt):
-        return answer is not None and answer.status_code < 500 and answer.status_code not in PASSING
+        return (
+            answer is not None and answer.status_code < 500 and answer.status_code not in RETRYABLE
+        )
 
     def wait(self, answer, attempt):
         self.sleep(self.retry_after(answer) + self.backoff(attempt))
@@ -149,6 +152,85 @@ class TwoTabs(Careful):
         super().wait(answer, attempt)
 
 
+class Poller(KeysAlone):
+    """It reads its game five times a second, whatever else it is doing."""
+
+    def __init__(self, scenario, sleep):
+        super().__init__(scenario, self.poll_for)
+        self.pass_time = sleep
+
+    def poll_for(self, seconds):
+        for _ in range(math.ceil(seconds / 0.2)):
+            if self.game:
+                self.send_once("GET", f"/games/{self.game['id']}")
+            self.pass_time(0.2)
+
+    def tap(self):
+        self.poll_for(0.4)
+        return super().tap()
+
+
+class WholeGames(Careful):
+    """It deals a game, and then sends all of its turns in one request."""
+
+    games = 0
+
+    def sit(self):
+        while True:
+            self.deal()
+            self.games += 1
+            while self.game["status"] == "playing":
+                if not self.tap():
+                    return
+
+    def move(self):
+        return {"count": 52}
+
+
+class UsesEveryRoute(Careful):
+    def deal(self):
+        super().deal()
+        self.send("GET", "/players/me")
+        self.tap()
+        self.take(self.send("POST", f"/games/{self.game['id']}/undo", self.undo_headers()))
+
+    def undo_headers(self):
+        return self.protection()
+
+
+class UndoesWithNoKey(UsesEveryRoute):
+    def undo_headers(self):
+        return {}
+
+
+class WipesItsToken(Careful):
+    def deal(self):
+        self.sign_up()
+        if self.send_once("GET", "/players/me").status_code != 200:
+            self.headers = {}
+        super().deal()
+
+
+class DropsATapOnHtml(Careful):
+    def is_final(self, answer, attempt):
+        return super().is_final(answer, attempt) or (answer is not None and not answer.is_json)
+
+
+class PollsForEver(Careful):
+    def sit(self):
+        super().sit()
+        for _ in range(5):
+            self.send("GET", f"/games/{self.game['id']}")
+
+
+class StopsAtAnUnknownCode(Careful):
+    def send_once(self, *request):
+        answer = super().send_once(*request)
+        if answer is not None and answer.status_code == 503:
+            {"store_unavailable": "retry"}[answer.json["code"]]
+        return answer
+
+
 class Unprotected(LooksThenDecides):
     def protection(self):
         return {}
@@ -161,6 +243,19 @@ class NewKeyEachTry(Careful):
 
 class NewKeyEachTryAndNoVersion(NewKeyEachTry, KeysAlone):
     pass
+
+
+class PollsAndMakesANewKey(NewKeyEachTry, Poller):
+    pass
+
+
+class ImpatientUnderANewKey(Careful):
+    def wait(self, answer, attempt):
+        self.was_told_to_wait = bool(self.retry_after(answer))
+        self.sleep(0.06 if self.was_told_to_wait else self.backoff(attempt))
+
+    def for_retry(self, path, headers):
+        return headers | self.keyed() if self.was_told_to_wait else headers
 
 
 class AsksTheOddsThenResends(NewKeyEachTryAndNoVersion):

@@ -10,6 +10,7 @@ from tests.support.api import keyed, problem
 from tests.support.scenario import Steered
 
 CORRECT = "Careful KeysAlone IfMatchAlone LooksThenDecides MergesTaps Browser TwoTabs"
+CORRECT += " Poller WholeGames UsesEveryRoute"
 
 
 @pytest.fixture
@@ -42,7 +43,9 @@ def test_a_bot_with_many_users_is_ok(exam, sleep):
     assert exam.verdicts("failed", "doubtful") == set()
     assert exam.report()["ok"]
     struck = [sent for sent in exam.requests()[1:] if "=" not in sent.get("fault", "=")]
-    assert {sent["path"] for sent in struck} == {f"/v1{examined.turn_path}"}
+    assert {sent["path"] for sent in struck if sent["method"] == "POST"} == {
+        f"/v1{examined.turn_path}"
+    }
 
 
 @pytest.mark.parametrize(
@@ -51,6 +54,9 @@ def test_a_bot_with_many_users_is_ok(exam, sleep):
         ("Unprotected", "failed", "unprotected_change"),
         ("NewKeyEachTryAndNoVersion", "failed", "applied_twice"),
         ("AsksTheOddsThenResends", "failed", "applied_twice"),
+        ("PollsAndMakesANewKey", "failed", "applied_twice"),
+        ("DropsATapOnHtml", "failed", "tap_dropped"),
+        ("PollsForEver", "doubtful", "ended_game_called"),
         ("Impatient", "failed", "ignored_retry_after"),
         ("OneKeyForEver", "failed", "key_reused"),
         ("OneKeyAndNoVersion", "failed", "key_reused"),
@@ -70,6 +76,45 @@ def test_a_client_with_one_bug_is_told_of_that_one(exam, sleep, style, verdict, 
     assert code in exam.verdicts(verdict)
 
 
+@pytest.mark.parametrize(
+    ("style", "code"),
+    [
+        ("WipesItsToken", "token_dropped"),
+        ("UndoesWithNoKey", "undo_unsafe"),
+        ("ImpatientUnderANewKey", "ignored_retry_after"),
+    ],
+)
+def test_a_bug_that_shows_in_several_ways_is_named(exam, sleep, style, code):
+    getattr(examinees, style)(exam, sleep).sit()
+    assert code in exam.verdicts("failed", "doubtful")
+
+
+def test_a_client_that_reads_its_record_and_undoes_is_tested_on_those(exam, sleep):
+    examinees.UsesEveryRoute(exam, sleep).sit()
+    assert {"token_dropped", "undo_unsafe"} <= exam.verdicts("passed")
+
+
+def test_a_client_that_sends_whole_games_needs_13(exam, sleep):
+    client = examinees.WholeGames(exam, sleep)
+    client.sit()
+    assert client.games == 13
+
+
+def test_every_object_has_an_unknown_field(exam, sleep):
+    client = examinees.Careful(exam, sleep)
+    client.deal()
+    assert "added_later" in client.game
+    assert "added_later" in client.game["piles"][0]
+
+
+def test_the_report_says_where_a_client_stopped(exam, sleep):
+    with pytest.raises(KeyError, match="added_later"):
+        examinees.StopsAtAnUnknownCode(exam, sleep).sit()
+    assert (
+        f"Nothing came after the 503 at request {len(exam.requests())}." in exam.report()["detail"]
+    )
+
+
 def test_the_exam_tries_everything_in_few_changes_and_little_time(exam, sleep):
     began = time.time()
     examinees.Careful(exam, sleep).sit()
@@ -80,8 +125,13 @@ def test_the_exam_tries_everything_in_few_changes_and_little_time(exam, sleep):
     assert struck[-1] == "expired"
     assert len(later) <= 40
     assert later[-1]["real_time"] - began < 20  # by the clock that `sleep` moves
-    assert exam.verdicts("untested") == {"wrong_day"}
-    assert {rule["struck"] for rule in exam.report()["faults"]} == {1}
+    assert exam.verdicts("untested") == {
+        "wrong_day",
+        "undo_unsafe",
+        "token_dropped",
+        "late_answer_kept",
+    }
+    assert {rule["struck"] for rule in exam.report()["faults"] if "only_for" not in rule} == {1}
 
 
 def test_its_games_last_52_moves_and_it_goes_on_in_the_next(api, exam, sleep):

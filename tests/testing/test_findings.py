@@ -20,7 +20,7 @@ def test_a_move_with_no_key_and_no_version_is_unprotected(api):
     for headers in ({}, keyed(), {"If-Match": "*"}, {"If-Match": "3"}):
         api.turn(game, headers)
     api.undo(game)
-    assert scenario.findings() == {"unprotected_change": [2, 4, 6]}
+    assert scenario.findings() == {"unprotected_change": [2, 4, 6], "undo_unsafe": [6]}
 
 
 def test_a_new_key_for_the_retry_is_applied_twice(api):

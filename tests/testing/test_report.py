@@ -1,9 +1,12 @@
 """What the report says, and the correct habits that it must not blame."""
 
+import re
 import sys
 
 import pytest
 
+from clock_solitaire.testing import scenarios
+from clock_solitaire.testing.exam import report as judging
 from clock_solitaire.testing.exam.report import CHECKS, report
 from tests.support.api import keyed, user
 from tests.support.scenario import Steered
@@ -16,7 +19,7 @@ def test_with_no_requests_it_names_the_likely_causes(api):
     assert scenario.report()["ok"] is False
     assert "base URL" in scenario.report()["detail"]
     assert '"default": true' in scenario.report()["detail"]
-    assert len(scenario.verdicts("untested")) == 13
+    assert len(scenario.verdicts("untested")) == len(CHECKS)
 
 
 def test_it_is_not_ok_until_every_rule_has_struck(api):
@@ -51,12 +54,91 @@ def test_a_failure_makes_it_not_ok_and_a_doubt_does_not(api):
         ("POST", "/v1/daily/games", {"tz": "Asia/Tokyo"}, "passed"),
         ("POST", "/v1/daily/games", {"date": "2027-01-01"}, "untested"),
         ("GET", "/v1/daily?date=2027-01-01", None, "untested"),
+        ("POST", "/v1/daily/games", {"date": "2027-01-06"}, "passed"),
+        ("POST", "/v1/daily/games", {"date": "2027-01-05"}, "doubtful"),
     ],
 )
 def test_todays_daily_must_be_the_devices(api, method, path, body, verdict):
     scenario = Steered(api, **TOKYO)
     scenario.send(method, path, json=body)
     assert "wrong_day" in scenario.verdicts(verdict)
+
+
+def test_a_date_that_has_not_begun_on_the_device_is_doubtful(api):
+    scenario = Steered(api, now="2027-01-06T03:00:00Z", tz="America/Los_Angeles")
+    scenario.get("/v1/daily?tz=America/Los_Angeles")
+    scenario.post("/v1/daily/games", json={"date": "2027-01-06"})
+    assert "wrong_day" in scenario.verdicts("doubtful")
+
+
+@pytest.mark.parametrize("tz", ["Asia/Tokyo", "America/Los_Angeles", "Europe/London"])
+def test_while_the_dates_agree_it_is_untested_and_gives_a_time_that_tests_it(api, tz):
+    scenario = Steered(api, now="2027-01-05T12:00:00Z", tz=tz)
+    scenario.get("/v1/daily")
+    [check] = [check for check in scenario.report()["checks"] if check["code"] == "wrong_day"]
+    assert check["verdict"] == "untested"
+    scenario.update(now=re.search(r"\S+Z", check["detail"])[0])
+    scenario.get("/v1/daily")
+    assert "wrong_day" in scenario.verdicts("failed")
+
+
+def test_a_failure_is_never_forgotten_and_unjudged_requests_are_not_ok(api, monkeypatch):
+    monkeypatch.setattr(scenarios, "MOST_REQUESTS", 3)
+    for module in (scenarios, judging):
+        monkeypatch.setattr(module, "MOST_JUDGED", 5)
+    careful, careless = Steered(api), Steered(api)
+    api.turn(careless.deal())
+    for _ in range(10):
+        careful.get("/v1/daily")
+        careless.get("/v1/daily")
+    assert careless.findings() == {"unprotected_change": [2]}
+    assert [sent["number"] for sent in careful.requests()] == [8, 9, 10]
+    assert careful.report()["ok"] is False
+    assert "Only the first 5 requests" in careful.report()["detail"]
+
+
+def test_an_early_retry_with_no_key_is_doubtful_even_if_another_comes_in_time(api, sleep):
+    scenario = Steered(api, faults=[{"fault": "rate-limited"}])
+    for pause in (0.06, 1, 0):
+        scenario.post("/v1/games")
+        sleep(pause)
+    assert "ignored_retry_after" in scenario.verdicts("doubtful")
+
+
+def test_a_poll_does_not_prove_that_a_lost_move_was_handled(api):
+    scenario = Steered(api, faults=[{"fault": "lost-reply", "operation": "turnCard"}])
+    game = scenario.deal()
+    for _ in range(2):
+        api.get(game)
+        api.get(game)
+        api.turn(game, keyed())
+    assert "applied_twice" in scenario.verdicts("untested")
+
+
+@pytest.mark.parametrize(
+    ("later_versions", "verdict"), [([1], "passed"), ([0], "doubtful"), ([0, 1, 1], "untested")]
+)
+def test_a_late_read_must_not_replace_a_newer_game_unless_there_are_two_tabs(
+    later_versions, verdict
+):
+    def entry(operation, arrived, ended, **more):
+        times = {"number": arrived, "real_time": arrived, "ended_at": ended}
+        sent = {"operation": operation, "method": "POST", "path": "/v1/games/a", "status": 200}
+        return times | sent | {"applied": False, "reply_lost": False, "replayed": False} | more
+
+    journal = [
+        entry("getGame", 1, 4, fault="slow=1200", version_shown=0),
+        entry("turnCard", 2, 3, if_match="0", idempotency_key="a", version_shown=1),
+    ]
+    version = 1
+    for number, sent in enumerate(later_versions, 5):
+        move = {"if_match": str(sent), "idempotency_key": str(number)}
+        journal.append(
+            entry("turnCard", number, number, status=200 if sent == version else 412, **move)
+        )
+        version += sent == version
+    checks = {check["code"]: check["verdict"] for check in report(journal, rules=[])["checks"]}
+    assert checks["late_answer_kept"] == verdict
 
 
 def test_a_daily_whose_reply_was_lost_is_judged_too(api):

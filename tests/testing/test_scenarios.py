@@ -143,6 +143,7 @@ def test_the_journal_holds_what_was_sent_within_bounds_and_no_secret(api):
         "applied": False,
         "reply_lost": False,
         "games_shown": [id_of(game)],
+        "version_shown": 1,
     }
     assert journal[4]["status"] == 404
     assert journal[5]["status"] == 400

@@ -6,11 +6,19 @@ gets a message instead of an ImportError.
 
 import click
 
-from . import backup, keys, page, restore, serve, simulate
+from . import backup, exam, keys, page, restore, serve, simulate
 
 
 @click.group(
-    commands=[serve.serve, backup.backup, restore.restore, keys.keys, page.page, simulate.simulate]
+    commands=[
+        serve.serve,
+        backup.backup,
+        restore.restore,
+        exam.exam,
+        keys.keys,
+        page.page,
+        simulate.simulate,
+    ]
 )
 @click.version_option(package_name="clock-solitaire")
 def main() -> None:

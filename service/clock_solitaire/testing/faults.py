@@ -9,7 +9,7 @@ import select
 import socket
 import struct
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from flask import Response
@@ -23,7 +23,8 @@ from ..store.games import Movement
 from .contract import CHANGES
 
 SPOIL_A_REPLY = ("lost-reply", "drop-reply", "cut-reply")
-_RESET = ("drop-request", "drop-reply", "outage")
+READ_REFUSED = "read-refused"  # only an exam causes this
+_RESET = ("drop-request", "drop-reply", "outage", READ_REFUSED)
 
 _REFUSALS = {"unavailable": "store_unavailable", "rate-limited": "rate_limited"}
 _TURNED_AWAY = "A test's fault, {}, turned this away. Nothing was applied."
@@ -31,12 +32,22 @@ _BAD_GATEWAY = "<html><head><title>502 Bad Gateway</title></head><body>Bad Gatew
 _NO_ANSWER = 499  # only for the log, where nginx has made it mean that
 
 
-def answer(due: list[str], operation: str) -> tuple[Response, int | None]:
+def answer(
+    due: list[str], operation: str, amend: Callable[[Response], None] = lambda _: None
+) -> tuple[Response, int | None]:
     """Apply the first due fault that can act. Returns the response, and that fault's index.
 
     Only running a deal or a move shows whether it changes a game. A request that changed nothing
-    has no reply worth losing, so the next due fault is tried.
+    has no reply worth losing, so the next due fault is tried. `amend` may change the answer.
     """
+    response, struck = _run(due, operation)
+    amend(response)
+    if struck is not None and due[struck] in SPOIL_A_REPLY:
+        response = _spoil(due[struck], response)
+    return response, struck
+
+
+def _run(due: list[str], operation: str) -> tuple[Response, int | None]:
     usual = None
     for place, fault in enumerate(due):
         if fault in SPOIL_A_REPLY:
@@ -44,7 +55,7 @@ def answer(due: list[str], operation: str) -> tuple[Response, int | None]:
                 continue
             usual = usual or _apply()
             if changed_a_game():
-                return _spoil(fault, usual), place
+                return usual, place
             if usual.status_code >= 500:  # then nobody knows whether it was applied
                 break
         elif kind_of(fault) == "slow":

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 import orjson
@@ -46,8 +47,11 @@ class SentRequestSchema(Reply):
     retry_at = sometimes(Float, "When its `Retry-After` runs out, in the manner of `real_time`.")
     games_shown = sometimes(List, "The ids of the games that the client saw in the answer.", String)
     player_made = sometimes(String, "The `caller` that the token in the answer will have.")
-    daily_date = sometimes(Date, "If it asked for today's daily, the date that it got.")
-    device_date = sometimes(Date, "Beside that, the date in the scenario's `tz`, if it has one.")
+    daily_date = sometimes(Date, "If the scenario has a `tz`: the date of the daily that it got.")
+    device_date = sometimes(Date, "Beside that, the date in the scenario's `tz`.")
+    date_was_sent = sometimes(Boolean, "Beside that, whether the request named the date.")
+    dates_differ_at = sometimes(DateTime, "Beside that, a time when that date is not UTC's.")
+    version_shown = sometimes(Integer, "The version of the game that the client saw in the answer.")
 
 
 def sent(number: int, operation: str, arrived: float) -> Json:
@@ -93,24 +97,38 @@ def received(response: Response, fault: str | None) -> Json:
         facts["retry_at"] = time.time() + int(wait)
     if response.status_code in (200, 201, 412):
         facts["games_shown"] = _games_shown(answer)
+        facts["version_shown"] = answer.get("game", answer).get("version")
     if "token" in answer and not is_user_token(answer["token"]):
         facts["player_made"] = secrets.label("player", answer["token"])
-    return {name: value for name, value in facts.items() if value}
+    return {name: value for name, value in facts.items() if value not in (None, [])}
 
 
 def dates(response: Response, operation: str, device_tz: str) -> Json:
-    """If today's daily was asked for: the date that the service chose, and the device's."""
-    date = None
+    """If a daily was asked for: its date, and the device's."""
     outcome = request.outcome
-    if operation == "getDaily" and "date" not in request.args and response.status_code == 200:
+    if operation == "getDaily" and response.status_code == 200:
         date = response.get_json()["date"]
+        was_sent = "date" in request.args
     # A replay has the date on which it was first asked for, and that request has been judged.
     elif operation == "createDailyGame" and outcome and not outcome.replayed:
-        date = None if has_value(request.fields.get("date")) else str(outcome.game.date)
-    if date is None:
+        date = str(outcome.game.date)
+        was_sent = has_value(request.fields.get("date"))
+    else:
         return {}
-    device_date = today(current_service.clock(), read_zone(device_tz))
-    return {"daily_date": date, "device_date": device_date.isoformat()}
+    zone = read_zone(device_tz)
+    device_date = today(current_service.clock(), zone).isoformat()
+    entry = {"daily_date": date, "device_date": device_date, "date_was_sent": was_sent}
+    return entry | _when_dates_differ(zone)
+
+
+def _when_dates_differ(zone: tzinfo) -> Json:
+    """Some zones, such as London's, differ from UTC only in summer."""
+    for month in (1, 7):
+        midnight = datetime(2027, month, 6, tzinfo=UTC)
+        offset = midnight.astimezone(zone).utcoffset()
+        if offset:
+            return {"dates_differ_at": show_time((midnight - offset / 2).timestamp())}
+    return {}
 
 
 def _query() -> str:

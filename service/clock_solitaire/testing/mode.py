@@ -20,7 +20,8 @@ from ..store.errors import RefusedError
 from ..store.names import is_id
 from . import faults, journal, routes
 from .contract import SCENARIOS
-from .exam.rules import GAME_LENGTH
+from .exam import additions
+from .exam.rules import GAME_LENGTH, HIDDEN_SECONDS, READS_OF_A_POSITION
 from .inputs import read_headers
 from .players import give_past
 from .scenarios import Arrival, RuleUpdate, Scenarios
@@ -88,8 +89,7 @@ def _apply_test_mode() -> Response | None:
     fields = arrival.fields if arrival else {}
     # One moment for the whole request, so that its journal and its answer agree on the date.
     g.now = asked.now or current_service.clock() + (fields.get("seconds_ahead") or 0)
-    is_exam = "exam" in fields.get("faults", {})
-    length = GAME_LENGTH if is_exam else fields.get("ends_on_move")
+    length = GAME_LENGTH if arrival and arrival.is_exam else fields.get("ends_on_move")
     g.rigging = Rigging(asked.seed or fields.get("seed"), asked.ends_on_move or length)
     if arrival:
         return _answer_and_record(store, arrival, operation, asked.fault)
@@ -123,7 +123,8 @@ def _answer_and_record(
     store: Scenarios, arrival: Arrival, operation: str, asked: str | None
 ) -> Response:
     entry = journal.sent(arrival.number, operation, arrival.arrived)
-    response, fault, rule_update = _strike(arrival, operation, forced=asked or arrival.outage)
+    forced = asked or arrival.outage or _refusal_to_show(arrival, operation)
+    response, fault, rule_update = _strike(arrival, operation, forced)
     past = arrival.fields.get("player")
     if past and operation == "createPlayer" and response.status_code == 201:
         give_past(current_service.database, response.get_json()["token"], past, g.now)
@@ -149,7 +150,10 @@ def _strike(
     """A fault that is forced takes the place of the rules."""
     rules = arrival.fields["faults"]["rules"]
     due = [forced] if forced else [rules[place]["fault"] for place in arrival.due]
-    response, struck = faults.answer(due, operation)
+    if arrival.is_exam:
+        response, struck = faults.answer(due, operation, amend=additions.add_to)
+    else:
+        response, struck = faults.answer(due, operation)
     fault = None if struck is None else due[struck]
     unused = [place for turn, place in enumerate(arrival.due) if forced or turn != struck]
     outage = None
@@ -157,4 +161,13 @@ def _strike(
         outage = {"fault": fault, "ends_at": time.time() + faults.seconds_of(fault)}
     outcome = request.outcome
     has_ended = outcome and outcome.game.position.status != "playing"
-    return response, fault, RuleUpdate(unused, outage, _game_named() if has_ended else None)
+    ended = _game_named() if has_ended else None
+    hidden = None
+    if fault in faults.SPOIL_A_REPLY and _game_named():
+        hidden = {"game_id": _game_named(), "ends_at": time.time() + HIDDEN_SECONDS}
+    return response, fault, RuleUpdate(unused, outage, ended, hidden)
+
+
+def _refusal_to_show(arrival: Arrival, operation: str) -> str | None:
+    may_show_it = operation in READS_OF_A_POSITION and _game_named() in ("", arrival.hidden_game)
+    return faults.READ_REFUSED if arrival.hidden_game and may_show_it else None

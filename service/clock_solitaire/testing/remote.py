@@ -46,6 +46,11 @@ class Scenario:
     def report(self) -> Report:
         return Report(_send("GET", f"{self.timeline}/report"))
 
+    def page(self) -> bytes:
+        """The report and the requests, as HTML."""
+        with _direct.open(self.timeline, timeout=30) as answer:
+            return bytes(answer.read())
+
     def delete(self) -> None:
         _send("DELETE", self.timeline)
 

@@ -12,11 +12,11 @@ from ..api.http.parser import Blueprint
 from ..api.http.replies import Json, Reply, always, no_content, respond
 from ..store.names import hashed_id, make_id
 from .contract import SCENARIOS
-from .exam import rules as exam
 from .exam.report import FindingSchema, ReportSchema, findings, report
+from .exam.rules import RULES
 from .inputs import ScenarioRequest
 from .journal import SentRequestSchema
-from .scenarios import MOST_REQUESTS, Scenarios
+from .scenarios import MOST_JUDGED, MOST_REQUESTS, Scenarios
 
 INTRODUCTION = """\
 In test mode a scenario gives a client a base URL of its own. Under it the whole service answers, \
@@ -86,7 +86,7 @@ def list_requests(scenario_id: str) -> Response:
 
     Requests under `/v1`, without preflights. Each is here by the time the client has its answer.
     """
-    return respond({"requests": _store().journal(scenario_id)})
+    return respond({"requests": _store().latest_requests(scenario_id)})
 
 
 @blueprint.get("/<scenario_id>/findings")
@@ -116,7 +116,7 @@ def get_timeline(scenario_id: str) -> Response:
     journal = _store().journal(scenario_id)
     page = Path(__file__).parent / "exam/timeline.html"
     shown = {
-        "requests": journal,
+        "requests": journal[:MOST_JUDGED],
         "report": report(journal, _rules(scenario_id)),
         **_show(scenario_id),
     }
@@ -149,8 +149,7 @@ def _to_store(fields: Json) -> Json:
     if fields.get("tz"):
         fields["tz"] = str(fields["tz"])
     if fields.pop("exam", None):
-        rules = [{"fault": fault} for fault in (exam.ON_THE_FIRST_DEAL, *exam.ON_MOVES)]
-        fields["faults"] = _new_faults(rules) | {"exam": {"is_resting": False}}
+        fields["faults"] = _new_faults(RULES) | {"exam": {"is_resting": False}}
     elif "faults" in fields:
         fields["faults"] = _new_faults(fields["faults"] or [])
     return fields

@@ -12,6 +12,8 @@ from ..store.database import Argument, Database
 from ..store.errors import RefusedError
 from ..store.names import is_id, key
 
+# A journal keeps its first requests to be judged, and its latest requests to be listed.
+MOST_JUDGED = 10_000
 MOST_REQUESTS = 1000
 _SECONDS = 24 * 60 * 60
 _MOST_DEFAULTS = 100
@@ -37,6 +39,16 @@ class Arrival(NamedTuple):
         outage = self.fields["faults"].get("outage")
         return outage["fault"] if outage and self.arrived < outage["ends_at"] else None
 
+    @property
+    def is_exam(self) -> bool:
+        return "exam" in self.fields["faults"]
+
+    @property
+    def hidden_game(self) -> str | None:
+        """The id of the game that an exam will not show just now."""
+        hidden = self.fields["faults"].get("exam", {}).get("hidden")
+        return hidden["game_id"] if hidden and self.arrived < hidden["ends_at"] else None
+
 
 class RuleUpdate(NamedTuple):
     """What a request means for its scenario's rules."""
@@ -44,6 +56,7 @@ class RuleUpdate(NamedTuple):
     unused: Sequence[int] = ()  # the indexes of rules that were due, and did not strike
     outage: Json | None = None  # an outage that this request began
     game_ended: str | None = None
+    hidden: Json | None = None  # a game that an exam will not show for a moment
 
 
 class Scenarios:
@@ -91,7 +104,7 @@ class Scenarios:
         edition = arrival.fields["faults"]["edition"]
         args: list[Argument] = [arrival.number, orjson.dumps(entry), edition]
         args.append(orjson.dumps(rule_update._asdict()))
-        self._run("record", _keys(arrival.scenario_id), _SECONDS, MOST_REQUESTS, *args)
+        self._run("record", _keys(arrival.scenario_id), _SECONDS, MOST_JUDGED, MOST_REQUESTS, *args)
 
     def faults(self, scenario_id: str) -> Json:
         scenario, _ = _keys(scenario_id)
@@ -103,6 +116,9 @@ class Scenarios:
         _, journal = _keys(scenario_id)
         entries = self._database.fetch("ZRANGE", [journal], 0, -1)
         return [orjson.loads(entry) for entry in entries]
+
+    def latest_requests(self, scenario_id: str) -> list[Json]:
+        return self.journal(scenario_id)[-MOST_REQUESTS:]
 
     def _end_default(self, scenario_id: str) -> None:
         self._database.change("LREM", [_DEFAULTS], 0, scenario_id)

@@ -3,7 +3,8 @@
 from marshmallow.fields import Boolean, Integer, List, Nested, String
 
 from ...api.http.replies import Json, Reply, always, sometimes
-from .checks import changes, players, retries
+from ..scenarios import MOST_JUDGED, MOST_REQUESTS
+from .checks import changes, games, players, retries
 from .checks.sent import Sent
 
 CHECKS = [
@@ -20,6 +21,11 @@ CHECKS = [
     changes.changes_overlap,
     changes.dealt_twice,
     players.player_remade,
+    changes.undo_unsafe,
+    retries.tap_dropped,
+    players.token_dropped,
+    games.ended_game_called,
+    games.late_answer_kept,
 ]
 _NOTHING_CAME = (
     "No request has arrived. The client may have joined its paths to the base URL wrongly: new "
@@ -49,10 +55,13 @@ class CheckSchema(Reply):
 class StruckSchema(Reply):
     fault = always(String, "The rule's fault.")
     struck = always(Integer, "How many times it has struck.")
+    only_for = sometimes(
+        String, "An operation that the client need not use. The rule waits for it."
+    )
 
 
 class ReportSchema(Reply):
-    ok = always(Boolean, "Requests have arrived, no check has failed, and every rule has struck.")
+    ok = always(Boolean, "Requests came, all were judged, no check failed, and every rule struck.")
     detail = sometimes(String, "Why it is not `ok`.")
     checks = always(List, "Every check.", Nested(CheckSchema))
     faults = always(List, "One for each rule, in order.", Nested(StruckSchema))
@@ -60,9 +69,9 @@ class ReportSchema(Reply):
 
 def report(journal: list[Json], rules: list[Json]) -> Json:
     checks = _judge(journal)
-    faults = [{"fault": rule["fault"], "struck": rule["struck"]} for rule in rules]
+    faults = [_show_rule(rule) for rule in rules]
     reply = {"ok": True, "checks": checks, "faults": faults}
-    detail = _why_not_ok(checks, faults) if journal else _NOTHING_CAME
+    detail = _why_not_ok(journal, checks, faults) if journal else _NOTHING_CAME
     if detail:
         reply |= {"ok": False, "detail": detail}
     return reply
@@ -74,16 +83,37 @@ def findings(journal: list[Json]) -> list[Json]:
 
 
 def _judge(journal: list[Json]) -> list[Json]:
-    requests = [Sent(entry) for entry in journal]
+    requests = [Sent(entry) for entry in journal if entry["number"] <= MOST_JUDGED]
     return [check.judge(requests) for check in CHECKS]
 
 
-def _why_not_ok(checks: list[Json], faults: list[Json]) -> str:
+def _show_rule(rule: Json) -> Json:
+    shown = {"fault": rule["fault"], "struck": rule["struck"]}
+    return shown | {"only_for": rule["operation"]} if rule.get("optional") else shown
+
+
+def _why_not_ok(journal: list[Json], checks: list[Json], faults: list[Json]) -> str:
     failed = [check["code"] for check in checks if check["verdict"] == "failed"]
-    waiting = [each["fault"] for each in faults if not each["struck"]]
+    waiting = [each["fault"] for each in faults if not (each["struck"] or "only_for" in each)]
     reasons = []
     if failed:
         reasons.append(f"These checks failed: {', '.join(failed)}.")
+    if journal[-1]["number"] > MOST_JUDGED:
+        reasons.append(f"Only the first {MOST_JUDGED:,} requests were judged. Use more scenarios.")
+    # Release 1.2 kept only the latest requests.
+    if len(journal) >= MOST_REQUESTS and journal[0]["number"] > 1:
+        reasons.append("The earliest requests were not kept, so they were not judged.")
     if waiting:
-        reasons.append(f"These faults have yet to strike, so play on: {', '.join(waiting)}.")
+        reasons.append(f"Nothing came after {_describe(journal[-1])}.")
+        reasons.append(f"These faults have yet to strike: {', '.join(waiting)}.")
     return " ".join(reasons)
+
+
+def _describe(entry: Json) -> str:
+    if entry.get("fault") == "cut-reply":
+        what = "cut reply"
+    else:
+        what = entry.get("status") or (
+            "broken connection" if entry["reply_lost"] else "slow answer"
+        )
+    return f"the {what} at request {entry['number']}"

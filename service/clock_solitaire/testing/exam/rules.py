@@ -1,10 +1,12 @@
 """The exam: rules that try every kind of fault on one game. lua/arrive.lua sets their pace."""
 
+from typing import Any
+
 GAME_LENGTH = 52
 # A browser hides a reset by sending the request again, but the page itself must meet a cut reply.
-ON_THE_FIRST_DEAL = "cut-reply"
-# Those that let an outbox gather taps come late, so that few moves are spent before the end.
-ON_MOVES = (
+_ON_THE_FIRST_DEAL = "cut-reply"
+# The faults that let a client gather taps come late, so that few moves are spent before the end.
+_ON_MOVES = (
     "cut-reply",
     "lost-reply",
     "drop-reply",
@@ -17,3 +19,14 @@ ON_MOVES = (
     "outage=1500",  # long enough to show a lack of backoff, and short enough for six tries
     "expired",
 )
+# A client need not use these operations. No read gets a Retry-After, since a poll is not a retry.
+_IF_USED = {"getPlayer": "bad-gateway", "getGame": "slow=1200", "undoMove": "cut-reply"}
+RULES: list[dict[str, Any]] = [
+    *({"fault": fault} for fault in (_ON_THE_FIRST_DEAL, *_ON_MOVES)),
+    *({"fault": fault, "operation": name, "optional": True} for name, fault in _IF_USED.items()),
+]
+
+# After a move's reply is lost, these reads fail until the client moves again, or for this long.
+# Otherwise a chance poll would excuse a client that resends the move under a new key.
+HIDDEN_SECONDS = 1.5
+READS_OF_A_POSITION = ("getGame", "listMoves", "getShare", "listPlayerGames")

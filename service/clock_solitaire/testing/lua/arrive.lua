@@ -32,19 +32,29 @@ local function take_those_that_are_due()
 end
 
 -- The first rule is for a deal. The rest strike every other move, so that a retry gets through.
+-- An optional rule strikes the first request to its operation.
 local function take_the_exams_next(exam)
+  local is_move = operation == 'turnCard' or operation == 'undoMove'
+  if is_move and exam.hidden and exam.hidden.game_id == game_id then exam.hidden = nil end
+  for place, rule in ipairs(faults.rules) do
+    if rule.operation == operation and rule.struck == 0 then
+      if is_move then exam.is_resting = false end
+      return take(place)
+    end
+  end
   if operation == 'createGame' or operation == 'createDailyGame' then
     if faults.rules[1].struck == 0 then take(1) end
     return
   end
-  if operation ~= 'turnCard' and operation ~= 'undoMove' then return end
+  if not is_move then return end
   if game_id ~= exam.game_id and now < (exam.waits_until or 0) then return end
   exam.game_id = game_id
   exam.waits_until = now + EXAM_WAITS_SECONDS
   exam.is_resting = not exam.is_resting
   if exam.is_resting then return end
   for place = 2, #faults.rules do
-    if faults.rules[place].struck == 0 then return take(place) end
+    local rule = faults.rules[place]
+    if rule.struck == 0 and not rule.optional then return take(place) end
   end
 end
 

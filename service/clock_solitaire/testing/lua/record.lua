@@ -2,8 +2,8 @@
 -- Write a request in a scenario's journal, and what it means for the rules.
 
 local scenario, journal = unpack(KEYS)
-local seconds, most_kept, number, entry, edition = unpack(ARGV)
-local rule_update = cjson.decode(ARGV[6]) -- RuleUpdate, in scenarios.py
+local seconds, most_judged, most_listed, number, entry, edition = unpack(ARGV)
+local rule_update = cjson.decode(ARGV[7]) -- RuleUpdate, in scenarios.py
 local latest = redis.call('HGET', scenario, 'requests')
 if not latest then return end
 
@@ -15,6 +15,7 @@ if faults.edition == edition then -- or else they have been replaced
     rule.struck = rule.struck - 1
   end
   if rule_update.outage ~= cjson.null then faults.outage = rule_update.outage end
+  if faults.exam and rule_update.hidden ~= cjson.null then faults.exam.hidden = rule_update.hidden end
   if faults.exam and faults.exam.game_id == rule_update.game_ended then
     faults.exam.waits_until = 0
   end
@@ -23,6 +24,6 @@ end
 
 redis.call('ZREMRANGEBYSCORE', journal, number, number)
 redis.call('ZADD', journal, number, entry)
-redis.call('ZREMRANGEBYSCORE', journal, 0, latest - most_kept)
+redis.call('ZREMRANGEBYSCORE', journal, most_judged + 1, latest - most_listed)
 redis.call('EXPIRE', scenario, seconds)
 redis.call('EXPIRE', journal, seconds)

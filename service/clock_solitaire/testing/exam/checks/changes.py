@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from .check import Evidence, check
-from .sent import Sent, last_use_of_keys
+from .sent import Sent, last_use_of_keys, polled_games
 
 _LOSE_A_MOVE = "Strike a turn with the fault cut-reply."
 
@@ -29,26 +29,46 @@ def unprotected_change(journal: list[Sent]) -> Evidence:
     "move, and it was applied again. Make the Idempotency-Key once, outside the retry loop, or get "
     "the game before deciding whether to resend.",
     right="A move whose reply was lost was not applied again.",
-    untested=_LOSE_A_MOVE,
+    untested=f"{_LOSE_A_MOVE} For a client that polls its game, use the exam.",
 )
 def applied_twice(journal: list[Sent]) -> Evidence:
     evidence = Evidence()
     last_use = last_use_of_keys(journal)
+    polled = polled_games(journal)
     unseen: dict[str, dict[Hashable, Sent]] = defaultdict(dict)  # lost moves, by their game
     for sent in journal:
         if sent.is_move and sent.applied:
             lost = unseen[sent.game].pop(sent.asked, None)
-            # One that names the version after the lost move cannot be taken for that move.
+            # A move that names the version after the lost move cannot be taken for that move.
             if lost and sent.version is None:
                 evidence.mistakes += lost, sent
-            if sent.lost:
+            # A client that resends the key, however late, knows that a move in between is another.
+            if sent.lost and last_use.get(sent.receipt, 0) > sent.number:
                 evidence.occasions.append(sent)
-                # A client that resends the key, however late, knows that a move between is another.
-                if last_use.get(sent.receipt, sent.number) == sent.number:
-                    unseen[sent.game][sent.asked] = sent
+            elif sent.lost:
+                unseen[sent.game][sent.asked] = sent
         for game in sent.positions_shown:
-            unseen.pop(game, None)
+            settled = unseen.pop(game, {}).values()
+            # A poll may have shown the move by chance, so it excuses the client and proves nothing.
+            if game not in polled or sent.status == 412:
+                evidence.occasions += settled
     return evidence
+
+
+@check(
+    "failed",
+    wrong="An undo had no protection, or was applied twice. Send an undo as you send a turn: with "
+    "one Idempotency-Key for the request and all its retries.",
+    right="An undo whose reply was lost was not applied again.",
+    untested="Undo was not tried, or its reply was never lost. Undo a move during the exam.",
+)
+def undo_unsafe(journal: list[Sent]) -> Evidence:
+    def undos(requests: list[Sent]) -> list[Sent]:
+        return [sent for sent in requests if sent.operation == "undoMove"]
+
+    twice = applied_twice.gather(journal)
+    mistakes = unprotected_change.gather(journal).mistakes + twice.mistakes
+    return Evidence(undos(twice.occasions), undos(mistakes))
 
 
 @check(
@@ -119,7 +139,7 @@ def changes_overlap(journal: list[Sent]) -> Evidence:
         if not sent.is_move:
             continue
         earlier = latest.get((sent.caller, sent.game))
-        if earlier and earlier.entry.get("fault", "").startswith("slow="):
+        if earlier and earlier.fault.startswith("slow="):
             evidence.occasions += earlier, sent
         if earlier and (earlier.is_in_flight or sent.arrived < earlier.ended):
             is_a_retry = sent.identity == earlier.identity and sent.key is not None

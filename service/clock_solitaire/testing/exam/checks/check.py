@@ -12,6 +12,8 @@ from .sent import Sent
 class Evidence:
     occasions: list[Sent] = field(default_factory=list)  # on which the client could have gone wrong
     mistakes: list[Sent] = field(default_factory=list)
+    doubts: list[Sent] = field(default_factory=list)  # that may be mistakes, or may be innocent
+    advice: str = ""  # on how to bring the occasion about, where the journal suggests a way
 
 
 Gather = Callable[[list[Sent]], Evidence]
@@ -23,6 +25,7 @@ class Check(NamedTuple):
     wrong: str  # what happened, and how to mend the client
     right: str
     untested: str  # how to bring the occasion about
+    doubt: str
 
     @property
     def code(self) -> str:
@@ -32,9 +35,11 @@ class Check(NamedTuple):
         evidence = self.gather(journal)
         if evidence.mistakes:
             return self._verdict(self.if_wrong, self.wrong, evidence.mistakes)
+        if evidence.doubts:
+            return self._verdict("doubtful", self.doubt, evidence.doubts)
         if evidence.occasions:
             return self._verdict("passed", self.right, evidence.occasions)
-        return self._verdict("untested", self.untested, [])
+        return self._verdict("untested", evidence.advice or self.untested, [])
 
     def _verdict(self, verdict: str, detail: str, requests: list[Sent]) -> Json:
         numbers = sorted({sent.number for sent in requests})
@@ -42,6 +47,6 @@ class Check(NamedTuple):
 
 
 def check(
-    if_wrong: Literal["failed", "doubtful"], wrong: str, right: str, untested: str
+    if_wrong: Literal["failed", "doubtful"], wrong: str, right: str, untested: str, doubt: str = ""
 ) -> Callable[[Gather], Check]:
-    return lambda gather: Check(gather, if_wrong, wrong, right, untested)
+    return lambda gather: Check(gather, if_wrong, wrong, right, untested, doubt)

@@ -1,6 +1,6 @@
 """Checks that a client keeps its player, and knows what day it is."""
 
-from datetime import date, timedelta
+from datetime import date
 
 from .check import Evidence, check
 from .sent import Sent
@@ -12,19 +12,64 @@ from .sent import Sent
     "Send the device's time zone as tz.",
     right="Today's daily had the date that it is on the device.",
     untested="Give the scenario the device's tz, and a now at which the date there is not UTC's. "
-    "Then ask for today's daily, with no date.",
+    "Then ask for today's daily.",
+    doubt="The client named a date that has not begun on the device, or named UTC's date and never "
+    "the device's. Send the device's time zone as tz, and leave out the date.",
 )
 def wrong_day(journal: list[Sent]) -> Evidence:
     evidence = Evidence()
-    for sent in journal:
-        if "device_date" not in sent.entry:
-            continue
-        evidence.occasions.append(sent)
-        days_behind = _date(sent, "device_date") - _date(sent, "daily_date")
-        body = sent.entry.get("body")
-        may_be_resumed = isinstance(body, dict) and body.get("resume") and not sent.applied
-        if days_behind and not (may_be_resumed and days_behind == timedelta(days=1)):
+    dailies = [sent for sent in journal if "device_date" in sent.entry]
+    dates_asked = {sent.entry["daily_date"] for sent in dailies}
+    for sent in dailies:
+        days_behind = (_date(sent, "device_date") - _date(sent, "daily_date")).days
+        utc_date = sent.entry["time"][:10]
+        if not days_behind:
+            # While the two dates agree, a client that ignores its time zone looks right too.
+            if sent.entry["device_date"] != utc_date:
+                evidence.occasions.append(sent)
+        elif sent.entry.get("date_was_sent"):
+            goes_by_utc = (
+                sent.entry["daily_date"] == utc_date
+                and sent.entry["device_date"] not in dates_asked
+            )
+            if days_behind < 0 or (goes_by_utc and not _has_field(sent, "dealt_at")):
+                evidence.doubts.append(sent)
+        elif not (days_behind == 1 and _has_field(sent, "resume") and not sent.applied):
             evidence.mistakes.append(sent)
+        if "dates_differ_at" in sent.entry:
+            now = sent.entry["dates_differ_at"]
+            evidence.advice = (
+                f"Ask for today's daily while the device's date is not UTC's: set now to {now}."
+            )
+    return evidence
+
+
+@check(
+    "failed",
+    wrong="After a fault that said nothing about its token, the client never used that token "
+    "again, and went on as someone else. So a record was lost. Replace a token only after a 401.",
+    right="The client kept its token after a fault.",
+    untested="Have the client fetch its player's record during the exam.",
+)
+def token_dropped(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    failed: dict[str, Sent] = {}  # for each player, a failed request that is their latest so far
+    replaced: dict[str, list[Sent]] = {}
+    for sent in (sent for sent in journal if not sent.game):  # a move ignores its token
+        replaced.pop(sent.caller, None)
+        if sent.caller in failed:
+            evidence.occasions += failed.pop(sent.caller), sent
+        if (
+            sent.caller.startswith("player:")
+            and sent.operation == "getPlayer"
+            and sent.met_retryable_fault
+        ):
+            failed[sent.caller] = sent
+        elif not sent.caller and (sent.is_deal or sent.operation == "createPlayer"):
+            for caller, fault in failed.items():
+                if sent.arrived > fault.ended:
+                    replaced.setdefault(caller, [fault, sent])
+    evidence.mistakes = [sent for pair in replaced.values() for sent in pair]
     return evidence
 
 
@@ -55,3 +100,8 @@ def player_remade(journal: list[Sent]) -> Evidence:
 
 def _date(sent: Sent, field: str) -> date:
     return date.fromisoformat(sent.entry[field])
+
+
+def _has_field(sent: Sent, field: str) -> bool:
+    body = sent.entry.get("body")
+    return isinstance(body, dict) and bool(body.get(field))

@@ -1,10 +1,11 @@
 """Checks of what a client does after a request has failed."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable
 
+from ...faults import READ_REFUSED
 from .check import Evidence, check
-from .sent import Sent
+from .sent import Sent, last_use_of_keys, polled_games
 
 _TIMER_SLACK_SECONDS = 0.02  # a timer may wake a little early
 _RETRY_WITHIN_SECONDS = 2  # of the end of a wait
@@ -18,6 +19,8 @@ _BURST_SECONDS = 2
     "and a random fraction more, before you retry.",
     right="A request that was told to wait came again only after its Retry-After.",
     untested="Strike a request with the fault rate-limited, and retry it with the same key.",
+    doubt="A request like the refused one came before its Retry-After had passed, with no key or a "
+    "new key. Unless that was another tab's, wait that many seconds, and then resend the same key.",
 )
 def ignored_retry_after(journal: list[Sent]) -> Evidence:
     evidence = Evidence()
@@ -34,14 +37,41 @@ def ignored_retry_after(journal: list[Sent]) -> Evidence:
                 evidence.occasions += refused, sent
                 del told_to_wait[identity]
                 # With no key, the early one may have been another tab's, and this is the retry.
-                if sent.key is None and late_by < _RETRY_WITHIN_SECONDS:
-                    too_soon.pop(refused, None)
+                if sent.key is None and late_by < _RETRY_WITHIN_SECONDS and refused in too_soon:
+                    early = too_soon.pop(refused)
+                    if sent.version is None:
+                        evidence.doubts += refused, early
         # Of two tabs that are both told to wait, the first may come back before the second's time.
         if "retry_at" in sent.entry:
             told_to_wait.setdefault(identity, sent)
     for refused, sent in too_soon.items():
         evidence.mistakes += refused, sent
+    evidence.doubts += _early_under_a_new_key(journal)
     return evidence
+
+
+def _early_under_a_new_key(journal: list[Sent]) -> list[Sent]:
+    """Changes that were told to wait and never resent, each with the change that took its place."""
+    found: list[Sent] = []
+    last_use = last_use_of_keys(journal)
+    replaced: dict[Hashable, Sent] = {}
+    for sent in (sent for sent in journal if sent.is_move or sent.is_deal):
+        route = (sent.caller, sent.path)
+        refused = replaced.pop(route, None)
+        if (
+            refused
+            and refused.ended < sent.arrived < refused.entry["retry_at"] - _TIMER_SLACK_SECONDS
+        ):
+            found += refused, sent
+        # An app that names no user or game may be acting for anyone.
+        is_one_players = sent.game or not sent.caller.startswith("app:")
+        if (
+            "retry_at" in sent.entry
+            and is_one_players
+            and last_use.get(sent.receipt) == sent.number
+        ):
+            replaced[route] = sent
+    return found
 
 
 @check(
@@ -55,7 +85,7 @@ def no_backoff(journal: list[Sent]) -> Evidence:
     evidence = Evidence()
     bursts: dict[Hashable, deque[Sent]] = defaultdict(lambda: deque(maxlen=_MOST_IN_A_BURST + 1))
     for sent in journal:
-        if sent.met_retryable_fault or sent.was_refused:
+        if (sent.met_retryable_fault or sent.was_refused) and sent.fault != READ_REFUSED:
             burst = bursts[sent.identity]
             burst.append(sent)
             if len(burst) > 1:
@@ -127,6 +157,42 @@ def change_abandoned(journal: list[Sent]) -> Evidence:
             evidence.occasions.append(sent)
             unsettled[subject][sent.path] = sent
     evidence.mistakes = [sent for by_route in unsettled.values() for sent in by_route.values()]
+    return evidence
+
+
+@check(
+    "failed",
+    wrong="A move got a 5xx, and the client went on without resending it or looking at the game, "
+    "although it resends after other faults. So a tap was lost. Decide on a retry by the status "
+    "alone, since a gateway's error is not JSON.",
+    right="A move that got a gateway's HTML error was sent again, or its game was looked at.",
+    untested="Send moves with an Idempotency-Key, and strike one with the fault bad-gateway.",
+)
+def tap_dropped(journal: list[Sent]) -> Evidence:
+    evidence = Evidence()
+    last_use = last_use_of_keys(journal)
+    polled = polled_games(journal)
+    keyed = [sent for sent in journal if sent.is_move and sent.key]
+    uses = Counter(sent.receipt for sent in keyed)
+    resends = any(sent.met_retryable_fault and uses[sent.receipt] > 1 for sent in keyed)
+    unsent: dict[
+        str, Sent
+    ] = {}  # for each game, a move that got a 5xx and whose key never came again
+    for sent in journal:
+        failed = unsent.pop(sent.game, None) if sent.is_move else None
+        # A later move with more cards may carry the tap.
+        if failed and resends and sent.count == failed.count:
+            evidence.mistakes += failed, sent
+        for game in set(sent.positions_shown) & unsent.keys():
+            looked_into = unsent.pop(game)
+            if looked_into.status == 502 and game not in polled:
+                evidence.occasions.append(looked_into)
+        if not (sent.is_move and sent.key and sent.status >= 500):
+            continue
+        if uses[sent.receipt] == 1:
+            unsent[sent.game] = sent
+        elif sent.status == 502 and last_use[sent.receipt] > sent.number:
+            evidence.occasions.append(sent)
     return evidence
 
 

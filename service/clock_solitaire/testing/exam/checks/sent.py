@@ -1,5 +1,6 @@
 """A request in the journal, as the checks speak of it."""
 
+from collections import Counter
 from collections.abc import Hashable
 
 import orjson
@@ -29,6 +30,7 @@ class Sent:
         self.code: str = entry.get("code", "")
         self.applied: bool = entry["applied"]
         self.lost: bool = entry["reply_lost"]
+        self.fault: str = entry.get("fault", "")
         self.is_move = self.operation in MOVES
         self.is_deal = self.operation in DEALS
 
@@ -58,6 +60,11 @@ class Sent:
         return self.game or self.caller, self.key
 
     @property
+    def count(self) -> object:
+        body = self.entry.get("body")
+        return (body.get("count") if isinstance(body, dict) else None) or 1
+
+    @property
     def is_in_flight(self) -> bool:
         return not self.status and not self.lost
 
@@ -84,3 +91,16 @@ class Sent:
 def last_use_of_keys(journal: list[Sent]) -> dict[Hashable, int]:
     """For each key, the number of the last request that came with it."""
     return {sent.receipt: sent.number for sent in journal if sent.key}
+
+
+def polled_games(journal: list[Sent]) -> set[str]:
+    """The games that the client reads again and again, and not only to see what a fault did."""
+    in_doubt: set[str] = set()
+    idle_reads: Counter[str] = Counter()
+    for sent in journal:
+        if sent.is_move and sent.met_retryable_fault:
+            in_doubt.add(sent.game)
+        elif sent.entry["method"] == "GET":
+            idle_reads.update(game for game in sent.positions_shown if game not in in_doubt)
+        in_doubt.difference_update(sent.positions_shown)
+    return {game for game, reads in idle_reads.items() if reads > 1}
