@@ -27,15 +27,24 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_document(store, tmp_path
         merge = document["paths"]["/v1/players/me/merge"]["post"]["requestBody"]["content"]
         merge["application/json"]["example"] = served.post("/v1/players").json()
         (tmp_path / "openapi.json").write_text(json.dumps(document))
-        said = succeed(
-            *(Path(sys.executable).with_name("schemathesis"), "--no-color"),
-            *("--config-file", Path(__file__).with_name("schemathesis.toml")),
-            *("run", "openapi.json", "--url", served.url),
-            cwd=tmp_path,
-            APP=add_app(store.url, "fuzzer", quota=10**9)["Clock-Key"],
-            METRICS=METRICS_TOKEN,
-            **tokens,
-        )
+        app_key = add_app(store.url, "fuzzer", quota=10**9)["Clock-Key"]
+
+        def fuzz(*flags):
+            return succeed(
+                *(Path(sys.executable).with_name("schemathesis"), "--no-color"),
+                *("--config-file", Path(__file__).with_name("schemathesis.toml")),
+                *("run", "openapi.json", "--url", served.url, "-H", f"Clock-Key: {app_key}"),
+                *flags,
+                cwd=tmp_path,
+                APP=app_key,
+                METRICS=METRICS_TOKEN,
+                TO_DELETE=tokens["TO_DELETE"],
+            )
+
+        # A user's routes need a run of their own, since they refuse a player's token.
+        of_users = "/v1/players/me/tokens"
+        fuzz("--include-path", of_users, "-H", "Clock-User: 1", "--phases", "coverage,fuzzing")
+        said = fuzz("--exclude-path", of_users, "-H", f"Authorization: Bearer {tokens['KEPT']}")
     print(said)
     assert "✅ Stateful" in said
     reached = {(e["method"], e["route"]) for e in served.events() if e.get("status", 500) < 300}
