@@ -6,7 +6,8 @@ const worker = /** @type {any} */ (self);
 /** @type {{revision: string, files: string[]}} The service fills in these values. */
 const { revision, files } = { revision: "", files: [] };
 
-const PAGE = worker.registration.scope;
+const PAGE = new URL("./", worker.location.href).href;
+const ADDRESSES = [PAGE, PAGE.slice(0, -1), `${PAGE}index.html`];
 const CACHE = `clock ${PAGE} ${revision}`;
 const KEPT = files.map((file) => PAGE + file);
 const WAIT_MS = 3000;
@@ -16,7 +17,7 @@ worker.addEventListener("activate", (event) => event.waitUntil(dropOtherRevision
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const [address] = request.url.split(/[?#]/);
-  if (request.destination === "document" && [PAGE, `${PAGE}index.html`].includes(address)) {
+  if (request.destination === "document" && ADDRESSES.includes(address)) {
     event.respondWith(newestPage(request));
   } else if (request.method === "GET" && KEPT.includes(request.url)) {
     event.respondWith(kept(request.url).then((file) => file ?? fetch(request)));

@@ -22,6 +22,15 @@ def share(api, game):
     return api.get(f"{game}/share").json
 
 
+def test_an_undone_guess_keeps_its_square(api):
+    game = api.deal(seed="clock")
+    homes = [move["to_pile"] for move in api.get(f"{game}/moves?upcoming=true").json["upcoming"]]
+    api.turn(game, guess=homes[0] % 13 + 1)
+    api.turn(game, guess=homes[1])
+    api.post(f"{game}/undo")
+    assert share(api, game)["text"].splitlines()[2:] == ["Guessed 1 of 2", "🟥🟩"]
+
+
 def test_a_daily_is_shared_with_its_guesses_and_no_card(api):
     game = api.deal_daily(at("2027-01-05T09:00:00Z"))
     homes = [move["to_pile"] for move in api.get(f"{game}/moves?upcoming=true").json["upcoming"]]
@@ -41,13 +50,6 @@ def test_a_daily_is_shared_with_its_guesses_and_no_card(api):
     ]
     assert shared["replay"] == "/?daily=2027-01-05"
     assert id_of(game)[3:] not in str(shared)
-
-
-def test_a_move_that_was_undone_has_no_square(api):
-    game = api.deal(seed="clock")
-    api.turn(game, count=3, guess_each=[10, 1, 1])
-    api.undo(game)
-    assert share(api, game)["text"].splitlines()[-1] == "🟩🟥"
 
 
 @pytest.mark.parametrize(

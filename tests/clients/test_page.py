@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support import DEALS, until
+from tests.support import DEALS
 from tests.support.page import LOST, WON, needs_chromium
 from tests.support.served import Served
 
@@ -77,58 +77,6 @@ def test_the_pages_odds_are_the_services(visit, served, classic):
     assert list(map(float, shown)) == pytest.approx(
         [100 * row["probability"] for row in odds], abs=0.5
     )
-
-
-def test_share_uses_the_systems_sheet_or_else_offers_the_text_and_picture(visit, served):
-    game = visit().press("d").shows(kind="Daily").press("t" * 52).click("Share")
-    text = game.shows(sharing="Copy").page.get_by_label("The text to share").input_value()
-    assert re.fullmatch(rf"Clock Solitaire, daily .*\nWon in .*\n{served.url}/\?daily=.*", text)
-    expect(game.page.get_by_alt_text("The game is won")).to_have_js_property("naturalWidth", 800)
-    game.page.evaluate("navigator.share = async (data) => { window.shared = data; }; null")
-    game.press(["Escape", "s"])
-    assert until(lambda: game.page.evaluate("window.shared")) == {"text": text}
-
-
-SHEET = """() => {
-  navigator.canShare = () => true;
-  navigator.share = async ({ files = [] }) => { window.shared = files.map((file) => file.type); };
-}"""
-
-
-@pytest.mark.parametrize(
-    ("link", "files"),
-    [("", ["image/png"]), ("?daily=2020-02-02", ["image/png"]), ("?daily=today", [])],
-)
-def test_the_sheet_gets_the_picture_unless_it_would_spoil_todays_daily(visit, served, link, files):
-    game = visit(f"{served.url}/{link}").press("tr").shows(calendar="28").press(["Escape"])
-    game.page.evaluate(SHEET)
-    game.press("s")
-    until(lambda: game.page.evaluate("'shared' in window"))
-    assert game.page.evaluate("shared") == files
-
-
-def test_the_dialog_never_shows_the_last_games_picture(visit):
-    game = visit(service_workers="block").press("s").shows(sharing="Copy")
-    picture = game.page.locator("#shared-picture")
-    expect(picture).to_have_js_property("naturalWidth", 800)
-    game.page.route("**/pictures/tables/*", lambda _: None)  # which never answers
-    game.press(["Escape", "t", "s"]).shows(sharing="Copy")
-    assert picture.evaluate("(image) => image.naturalWidth") == 0
-
-
-@pytest.mark.parametrize(
-    ("width", "height", "text"), [(320, 568, 100), (640, 360, 200), (320, 568, 200)]
-)
-def test_the_clock_and_every_control_fit_a_small_screen(visit, width, height, text):
-    game = visit(viewport={"width": width, "height": height}).press("t" * 38)
-    game.page.evaluate(f"document.documentElement.style.fontSize = '{text}%'")
-    assert game.page.locator("#clock").bounding_box()["width"] >= 200
-    game.click("Undo").shows(moves=37).click("How to play").shows(help="The odds").click("Close")
-    game.click("Your record").shows(calendar="28")
-    too_wide = (
-        "all => all.filter((each) => each.scrollWidth > each.clientWidth).map((e) => e.tagName)"
-    )
-    assert game.page.locator("html, header, main, .panel, dialog").evaluate_all(too_wide) == []
 
 
 def test_a_fan_of_five_shows_each_rank(visit):

@@ -49,6 +49,20 @@ def test_the_guides_frame_plays_with_storage_blocked(browser, store, other_site,
 
 
 @needs_chromium
+def test_a_frame_that_saves_nothing_keeps_its_link(browser, store, other_site, tmp_path):
+    flags = ("--redis-url", store.url, "--workers", 1, "--frame-ancestors", other_site)
+    with Served(*flags) as served, browser.new_context() as device:
+        (tmp_path / "index.html").write_text(f'<iframe src="{served.url}/?daily=today"></iframe>')
+        device.add_init_script(BLOCK_STORAGE)
+        page = device.new_page()
+        page.goto(other_site)
+        Game(page.frames[1], served).dealt()
+        page.goto("about:blank")
+        page.go_back()
+        Game(page.frames[1], served).shows(kind="Daily")
+
+
+@needs_chromium
 def test_todays_daily_plays_in_a_sandbox_on_an_isolated_site(browser, store, other_site, tmp_path):
     def isolated(route):
         headers = {"Cross-Origin-Opener-Policy": "same-origin", "Content-Type": "text/html"}
@@ -114,6 +128,19 @@ def test_the_page_preloads_just_what_its_scripts_import():
     named = {(ASSETS.parent / link).resolve() for link in links}
     assert named == {ASSETS / "main.js"}.union(*map(imports, named))
     assert imports(ROOT / "clients/javascript/src/api.js") == set()
+
+
+def test_a_changed_card_sheet_is_a_new_revision(monkeypatch):
+    before = page_files.PageFiles()
+    monkeypatch.setattr(page_files.cards, "sheet", lambda: "<svg/>")
+    after = page_files.PageFiles()
+    assert after.revision != before.revision
+    assert f"assets/{after.revision}/cards.svg" in after.worker
+
+
+@pytest.mark.parametrize(("path", "accept"), [("/v1/nothing", "text/html"), ("/daily", "*/*")])
+def test_only_a_browser_outside_the_api_gets_a_404_as_a_page(api, path, accept):
+    assert api.get(path, headers={"Accept": accept}).json["code"] == "not_found"
 
 
 def test_index_html_is_the_page(api):

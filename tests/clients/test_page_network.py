@@ -146,7 +146,7 @@ def test_a_win_offline_keeps_its_time_in_every_tab(visit):
     game.press("t").shows(detail="You won in 0:27").offline(False).page.reload()
     game.stored(elapsed_ms=27_000)
     for tab in (game, game.another_tab()):
-        tab.shows(detail="You won in 0:27", time="0:27", tally="Best time 0:27")
+        tab.shows(detail="You won in 0:27", time="0:27", tally="on this device: 0:27")
 
 
 def test_a_dialog_whose_script_was_cut_off_comes_with_a_reload(visit):

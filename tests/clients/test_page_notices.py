@@ -4,29 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import until
-from tests.support.page import LOST, Game, needs_chromium
+from tests.support.page import BLOCK_STORAGE, LOST, Game, needs_chromium
 
 pytestmark = [needs_chromium, pytest.mark.slow]
-BOXES = """() => [...document.querySelectorAll(".pile, .controls button, nav button")]
-  .map((each) => JSON.stringify(each.getBoundingClientRect()))"""
-
-
-@pytest.mark.parametrize(
-    ("width", "height", "text"),
-    [(360, 640, 100), (360, 512, 100), (320, 568, 200), (640, 360, 200), (1280, 800, 100)],
-)
-def test_the_notice_is_seen_whole_and_covers_and_moves_nothing(visit, width, height, text):
-    game = visit(viewport={"width": width, "height": height})
-    game.page.evaluate(f"document.documentElement.style.fontSize = '{text}%'")
-    game.press("t").shows(moves=1).stored(move_count=1)
-    before = game.page.evaluate(BOXES)
-    game.press("t" * 12 + "c").shows(notice="Your next game")
-    assert game.page.evaluate(BOXES) == before
-    notice = game.page.locator("#notice")
-    expect(notice).to_be_in_viewport(ratio=1)
-    assert game.page.locator("#notice-text").evaluate("(p) => p.scrollHeight <= p.clientHeight")
-    panel = game.page.locator(".table" if width < height else ".panel").bounding_box()
-    assert notice.bounding_box()["y"] >= panel["y"] + panel["height"] - 0.5
 
 
 def test_a_link_that_is_opened_in_an_outage_is_dealt_on_the_device(visit, served):
@@ -126,13 +106,50 @@ def test_space_presses_the_control_that_a_screen_reader_has_moved_to(visit):
     game.press(["Space"]).shows(moves=1)
 
 
-def test_large_text_leaves_each_date_on_one_line(visit):
-    game = visit(viewport={"width": 320, "height": 568})
-    game.page.evaluate("document.documentElement.style.fontSize = '200%'")
-    game.press("r").shows(calendar="28")
-    lines = """(all) => all.map((day) => {
-      const range = document.createRange();
-      range.selectNodeContents(day);
-      return day.scrollWidth > day.clientWidth ? "too wide" : range.getClientRects().length;
-    })"""
-    assert set(game.page.locator("#calendar button").evaluate_all(lines)) == {1}
+def test_an_old_answer_hides_no_standing_problem(visit):
+    game = visit().press("t")
+    game.stored(move_count=1)
+    game.press("c").shows(notice="Your next game").offline()
+    game.page.evaluate("dispatchEvent(new Event('focus'))")
+    game.shows(notice="The connection is lost")
+
+
+def test_an_old_answer_goes_with_its_game(visit, served):
+    game = visit().press("t")
+    game.stored(move_count=1)
+    game.press("c").shows(notice="Your next game").page.request.delete(served.url + game.path)
+    game.press("h").shows(notice="expired")
+
+
+def test_moves_that_are_not_saved_are_not_promised_to_catch_up(visit):
+    game = visit()
+    game.page.evaluate("Storage.prototype.setItem = () => { throw new DOMException('Full'); }; 0")
+    game.offline().press("t").shows(notice="not saving your game. The connection is lost")
+    game.click("Close this notice")
+    expect(game.page.locator("#notice")).to_be_hidden()
+
+
+def test_a_guest_whose_browser_saves_nothing_is_promised_no_streak(browser, served):
+    with browser.new_context() as device:
+        device.add_init_script(BLOCK_STORAGE)
+        game = Game(device.new_page(), served).open(f"{served.url}/?daily=today").press("t" * 52)
+        game.shows(daily_streak=1, notice="not saving").click("Close this notice")
+        expect(game.page.locator("#detail")).not_to_contain_text("streak")
+        expect(game.page.locator("#notice")).to_be_hidden()
+
+
+def test_an_installed_page_with_no_record_asks_for_a_code(browser, served, visit):
+    old = visit().press("d").shows(kind="Daily").press("t" * 52)
+    old.stored(status="won")
+    with browser.new_context() as device:
+        device.add_init_script("matchMedia = (query) => ({ matches: /standalone/.test(query) })")
+        game = Game(device.new_page(), served).open(served.url).click("I have a code")
+        expect(game.page.locator("#other-code")).to_be_focused()
+        game.page.keyboard.type(old.click("My code").code + "\n")
+        game.click("Add my record and switch").shows(streak=1)
+        expect(game.page.locator("#notice")).to_be_hidden()
+
+
+def test_a_pile_that_is_out_says_why_and_the_last_guess_gets_its_verdict(visit):
+    game = visit().press("t" * 51 + "g1").shows(notice="out: the next card cannot go there")
+    game.press("k").shows(detail="Right! You won")

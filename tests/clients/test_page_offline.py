@@ -55,6 +55,12 @@ def test_after_one_visit_it_opens_with_no_service(visit, deploy, base):
         game.stored(move_count=5)
 
 
+def test_it_opens_offline_at_the_address_with_no_last_slash(visit, deploy):
+    with deploy("--base-path", "/games/clock") as served:
+        game = installed(visit(f"{served.url}/games/clock").press("ttt"))
+    game.open(f"{served.url}/games/clock?daily=today").shows(kind="Daily")
+
+
 def test_a_deploy_reaches_the_next_opening_whole(visit, deploy, tmp_path):
     def revisions():
         return {url.split("/")[4] for url in game.page.evaluate(KEPT) if "/assets/" in url}

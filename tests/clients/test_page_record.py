@@ -179,15 +179,6 @@ def test_outside_a_frame_the_user_parameter_is_ignored(visit, served):
     assert visit(f"{served.url}/?user=42").press("r").code
 
 
-def test_a_streak_at_stake_is_shown_and_can_be_saved(visit, served):
-    scenario = served.scenario(now="2027-01-05T12:00:00Z", player={"streak": 12})
-    game = visit(scenario.url, timezone_id="Europe/Paris").shows(daily_streak=12)
-    scenario.update(now="2027-01-06T08:00:00Z")
-    game.page.reload()
-    game.shows(notice="Play yesterday\u2019s daily by 13:00 to keep your 12 days", daily_streak=12)
-    game.click("Play it").shows(kind="5 Jan · on time").press("t" * 52).shows(daily_streak=13)
-
-
 def test_a_daily_that_counted_is_still_on_time_once_its_game_has_expired(on_5_january):
     game, _ = on_5_january
     game.press("r").click("3 January, finished").shows(kind="3 Jan · on time")
@@ -197,7 +188,7 @@ def test_a_streak_brings_a_request_for_lasting_storage_and_advice_once(browser, 
     with browser.new_context(timezone_id="UTC") as device:
         device.add_init_script("navigator.storage.persist = async () => (window.persisted = true)")
         game = Game(device.new_page(), served).open(served.scenario(player={"streak": 1}).url)
-        game.press("d").shows(notice="install this page or save your code")
+        game.press("d").shows(notice="Copy your code")
         assert game.page.evaluate("window.persisted")
         game.click("My code").shows(streak=1).page.reload()
         expect(game.dealt().page.locator("#notice")).to_be_hidden()

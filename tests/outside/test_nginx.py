@@ -11,8 +11,8 @@ from playwright.sync_api import expect, sync_playwright
 from clock_api import ClockClient
 from tests.support import program, until
 from tests.support.docs import blocks
-from tests.support.page import CHROMIUM, WON, Game, needs_chromium
-from tests.support.served import Served
+from tests.support.page import CHROMIUM, WON, Game, installed, needs_chromium
+from tests.support.served import Served, succeed
 from tests.support.stores import free_port
 
 pytestmark = [pytest.mark.outside, needs_chromium]
@@ -25,20 +25,25 @@ def listening(port):
 
 
 @contextmanager
-def nginx_with(locations, folder):
+def nginx_with(locations, folder, tls=False):
     """Yields the service's address on that site."""
     nginx = program("nginx", install="apt-get install nginx-light")
     port = free_port()
+    listen = f"listen 127.0.0.1:{port};"
+    if tls:
+        request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=clock.test -keyout key -out crt"
+        succeed(program("openssl", "apt-get install openssl"), *request.split(), cwd=folder)
+        listen = f"listen 127.0.0.1:{port} ssl; ssl_certificate crt; ssl_certificate_key key;"
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
     (folder / "conf").write_text(
         "daemon off; master_process off; pid pid; events {} http { access_log off; "
-        f"{folders} server {{ listen 127.0.0.1:{port}; {locations} }} }}"
+        f"{folders} server {{ {listen} {locations} }} }}"
     )
     with subprocess.Popen([nginx, "-p", folder, "-c", "conf", "-e", "log"]) as process:
         try:
             until(lambda: listening(port))
-            yield f"http://127.0.0.1:{port}/games/clock"
+            yield f"{'https://clock.test' if tls else 'http://127.0.0.1'}:{port}/games/clock"
         finally:
             process.terminate()
 
@@ -96,3 +101,18 @@ def test_the_page_the_api_and_the_docs_work_behind_nginx(site):
         with page.expect_response(f"{url}/v1/daily"):
             page.get_by_role("button", name="Execute").click()
     assert [a for a in answers if a[1] >= 400 or not a[0].startswith((url, "data:"))] == []
+
+
+def test_the_page_opens_offline_over_tls_on_a_site_that_strips_the_slash(served, tmp_path):
+    stripping = "location = /games/clock/ { absolute_redirect off; return 301 /games/clock; }"
+    locations = UNDER_A_PATH.replace("http://127.0.0.1:8000", served.url) + stripping
+    flags = ["--ignore-certificate-errors", "--host-resolver-rules=MAP clock.test 127.0.0.1"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[*flags, "--no-proxy-server"]
+        )
+        game = Game(browser.new_page(), served)
+        with nginx_with(locations, tmp_path, tls=True) as url:
+            installed(game.open(f"{url}/").press("ttt"))
+        game.open(url).shows(moves=3)
+        game.open(f"{url}/").shows(moves=3)

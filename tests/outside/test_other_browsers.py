@@ -9,6 +9,7 @@ from selenium import webdriver
 
 from tests.support import program, until
 from tests.support.page import WON
+from tests.support.served import Served
 
 pytestmark = pytest.mark.outside
 
@@ -61,3 +62,19 @@ def test_a_game_is_played_and_reloaded(engine, served, monkeypatch, tmp_path):
         shows("headline", WON)
         shows("replay", "Replay")  # which waits for the service's word
     assert scenario.findings() == []
+
+
+@pytest.mark.parametrize("engine", [firefox, webkit])
+def test_the_page_opens_and_deals_with_the_service_stopped(engine, store, monkeypatch):
+    def shows(name, text):
+        until(lambda: text in browser.find_element("id", name).text)
+
+    state = "return navigator.serviceWorker.getRegistration().then((one) => one?.active?.state)"
+    with engine(monkeypatch) as browser:
+        with Served("--redis-url", store.url, "--base-path", "/games/clock") as served:
+            browser.get(f"{served.url}/games/clock")
+            until(lambda: browser.execute_script(state) == "activated")
+        browser.get(f"{served.url}/games/clock?daily=today")
+        shows("kind", "Daily")
+        webdriver.ActionChains(browser).send_keys("t" * 52).perform()
+        shows("daily-streak", "1")

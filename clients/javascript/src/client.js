@@ -122,6 +122,10 @@ class Client {
     return state && this.#games.playOf(state);
   }
 
+  plays() {
+    return this.#games.ofPlayer().map((state) => this.#games.playOf(state));
+  }
+
   games() {
     return this.#dealer.list();
   }

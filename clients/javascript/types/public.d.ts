@@ -52,6 +52,8 @@ export interface Client extends ClientState {
     resume(id?: string): Promise<Play | undefined>;
     /** Returns a saved play immediately, with no request. The play may be `gone`. */
     saved(id?: string): Play | undefined;
+    /** Returns the player's saved plays immediately, with the play last played first. */
+    plays(): Play[];
     /** The player's latest games, from every device. Offline, the saved games. */
     games(): Promise<Summary[]>;
     /** Fetches `today` and `record`. If the service is out of reach, they stay as they were. */

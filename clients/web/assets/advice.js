@@ -1,29 +1,40 @@
-// Notices that follow from how things stand, and not from one event. The most pressing is shown.
+// Everything that the player may need to be told, in order. The most pressing notice is shown.
 
-import { changed, choose, client, setting, streak, today } from "./device.js";
-import { byId, counted, timeOfDay } from "./dom.js";
-import { troubled } from "./notice.js";
-import { current, isDealing, newGame, onTable, playDaily } from "./table.js";
+import { onTimeUntil } from "../../javascript/src/rules.js";
+import { canKeepRecord, changed, choose, client, setting, today } from "./device.js";
+import { counted, dateName, timeOfDay } from "./dom.js";
+import { noticeOn, troubled } from "./notice.js";
+import { shifted, standing } from "./streak.js";
+import { answer, current, isDealing, newGame, onTable, playDaily } from "./table.js";
 
 /** @import {Notice} from "./notice.js" */
 
-const STORAGE_TROUBLES = {
-  unsaved: "This browser is not saving your game. It lasts only while this page is open.",
-  damaged: "Something that this browser had saved was damaged, and is lost.",
-};
+/** @type {(() => Notice | undefined)[]} */
+const IN_ORDER = [
+  () => noticeOn("answer"), // it lasts only until the table changes or the connection fails
+  unsaved,
+  () => noticeOn("record"),
+  gone,
+  connection,
+  overtaken,
+  () => noticeOn("merge"),
+  damaged,
+  stake,
+  haveCode,
+  safekeeping,
+];
 
-/** @type {Set<() => Notice | undefined>} Each stays closed until it has stopped being true. */
+/** @type {Set<string>} The texts that were closed. Each stays closed while it is true. */
 const closed = new Set();
 
 /** @returns {Notice | undefined} */
 export function advice() {
-  const all = [gone, overtaken, connection, storage, stake, safekeeping];
-  for (const advise of all) if (!advise()) closed.delete(advise);
-  const first = all.find((advise) => !closed.has(advise) && advise());
-  const notice = first?.();
-  if (!first || !notice) return undefined;
+  const notices = IN_ORDER.flatMap((advise) => advise() ?? []);
+  for (const text of closed) if (!notices.some((each) => each.text === text)) closed.delete(text);
+  const notice = notices.find(({ text }) => !closed.has(text));
+  if (!notice) return undefined;
   const close = () => {
-    closed.add(first);
+    closed.add(notice.text);
     changed();
   };
   return { onClose: close, ...notice };
@@ -35,10 +46,33 @@ export function adviseAgain() {
   changed();
 }
 
+/** @param {string} [field] The id of a field to bring into view. */
+export function showRecord(field) {
+  return import("./record.js").then((it) => it.openRecord(field), offerReload);
+}
+
+/** A browser may never ask again for a script that it failed to get. */
+export function offerReload() {
+  const text = "That part of the page did not load. Reload once you are online.";
+  answer({ text, label: "Reload", action: () => location.reload() });
+}
+
+function unsaved() {
+  if (client.storageTrouble !== "unsaved") return;
+  const text = "This browser is not saving your game.";
+  if (troubled()) return { text: `${text} ${troubled()} Keep this page open.` };
+  if (!canKeepRecord()) return { text: `${text} It lasts only while this page is open.` };
+}
+
 /** @returns {Notice | undefined} */
 function gone() {
   if (!onTable()?.gone || isDealing()) return;
   return { text: "This game has expired or was deleted.", label: "New game", action: newGame };
+}
+
+function connection() {
+  if (!troubled() || client.storageTrouble === "unsaved") return;
+  return { text: `${troubled()} ${current() ? "Play on: your moves will catch up." : ""}` };
 }
 
 function overtaken() {
@@ -46,44 +80,51 @@ function overtaken() {
   return { text: "This game had gone further on another device. You are now up to date." };
 }
 
-function connection() {
-  if (!troubled()) return;
-  return { text: `${troubled()} ${current() ? "Play on: your moves will catch up." : ""}` };
-}
-
-function storage() {
-  const trouble = client.storageTrouble;
-  return trouble ? { text: STORAGE_TROUBLES[trouble] } : undefined;
+function damaged() {
+  if (client.storageTrouble !== "damaged") return;
+  return { text: "Something that this browser had saved was damaged, and is lost." };
 }
 
 /** @returns {Notice | undefined} */
 function stake() {
-  const stake = client.record?.daily.at_stake;
-  const date = today()?.date;
-  if (client.undelivered > 0) return; // the record does not know of the latest dailies yet
-  if (!stake || !date || stake.date === current()?.game.date || isDealing()) return;
-  if (stake.deal_by && Date.parse(stake.deal_by) <= client.now()) return;
-  const isToday = stake.date === date;
-  const what = `${stake.deal_by ? "Play" : "Finish"} ${isToday ? "today’s" : "yesterday’s"} daily`;
-  const when = stake.deal_by && !isToday ? ` by ${timeOfDay(stake.deal_by, client.now())}` : "";
-  const text = `${what}${when} to keep your ${counted(stake.streak, "day")}.`;
-  return { text, label: "Play it", action: () => playDaily(stake.date) };
+  const { stake } = standing();
+  const todays = today()?.date;
+  if (!stake || !todays || stake.date === current()?.game.date || isDealing()) return;
+  const { date, streak, isBegun } = stake;
+  const what = `${isBegun ? "Finish" : "Play"} ${dailyName(date, todays)}`;
+  const deadline = timeOfDay(onTimeUntil(date), client.now());
+  const when = isBegun || date === todays ? "" : ` by ${deadline}`;
+  const text = `${what}${when} to keep your ${counted(streak, "day")}.`;
+  return { text, label: "Play it", action: () => playDaily(date) };
+}
+
+/** @type {(date: string, todays: string) => string} */
+function dailyName(date, todays) {
+  if (date === todays) return "today’s daily";
+  if (date === shifted(todays, -1)) return "yesterday’s daily";
+  return `the daily of ${dateName(date, { day: "numeric", month: "short" })}`;
+}
+
+const isInstalled = () => matchMedia("(display-mode: standalone)").matches;
+
+/** Safari gives an installed page a storage of its own. @returns {Notice | undefined} */
+function haveCode() {
+  if (!isInstalled() || parent !== window) return;
+  const { random, winnable, daily } = client.record ?? {};
+  if (random?.played || winnable?.played || daily?.played) return;
+  const text = "Have you played before? Bring your record here.";
+  return { text, label: "I have a code", action: () => showRecord("other-code") };
 }
 
 /** Safari deletes a site's storage after a week with no visit. @returns {Notice | undefined} */
 function safekeeping() {
-  if (
-    !streak() ||
-    !client.token ||
-    setting("advised") ||
-    matchMedia("(display-mode: standalone)").matches
-  )
-    return;
+  if (setting("advised") || isInstalled() || parent !== window) return;
+  if (!canKeepRecord() || !client.token || !standing().streak) return;
   const onClose = () => choose("advised", true);
   const action = () => {
     onClose();
-    byId("show-record").click();
+    showRecord("code");
   };
-  const text = "To keep your streak safe, install this page or save your code.";
+  const text = "Copy your code to keep your streak safe. Do it before you install this page.";
   return { text, label: "My code", action, onClose };
 }

@@ -12,16 +12,12 @@ export function forgetMonth() {
 }
 
 /**
- * @param {{today: string, streak_dates: string[], finished_dates: string[], begun: string[],
- *   play: (date: string) => void}} dailies
+ * @param {{today: string, marks: Record<string, string[]>, play: (date: string) => void}} dailies
+ *   A date gets the first mark that lists it.
  */
 export function drawCalendar(dailies) {
   const month = chosenMonth ?? dailies.today.slice(0, 7);
-  const marks = Object.entries({
-    finished: dailies.streak_dates,
-    "finished late": dailies.finished_dates,
-    begun: dailies.begun,
-  });
+  const marks = Object.entries(dailies.marks);
   const [year, number] = month.split("-").map(Number);
   /** @type {(months: number, day: number) => Date} */
   const at = (months, day) => new Date(Date.UTC(year, number - 1 + months, day));
@@ -33,7 +29,7 @@ export function drawCalendar(dailies) {
     const [mark] = marks.find(([, dates]) => dates.includes(date)) ?? [];
     const button = html("button", mark, String(index + 1));
     const name = dateName(date, { day: "numeric", month: "long" });
-    button.setAttribute("aria-label", mark ? `${name}, ${mark}` : name);
+    button.setAttribute("aria-label", mark ? `${name}, ${mark.replace("-", " ")}` : name);
     button.setAttribute("aria-current", date === dailies.today ? "date" : "false");
     button.toggleAttribute("disabled", date > dailies.today);
     button.onclick = () => dailies.play(date);

@@ -118,6 +118,11 @@ byId("copy-code").onclick = async () => {
   byId("code").select();
   answer("copy-status", (await copy(byId("code").value)) ? "Copied." : "Copy the selected code.");
 };
+for (const id of ["signing-out", "deleting"]) {
+  byId(id).ontoggle = () => {
+    if (byId(id).hasAttribute("open")) byId(id).scrollIntoView({ block: "end" });
+  };
+}
 // No form is used, since a sandboxed frame may forbid forms.
 byId("switch").onclick = checkCode;
 byId("other-code").onkeydown = ({ key }) => {

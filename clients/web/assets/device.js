@@ -75,11 +75,8 @@ export function today() {
   return { date, ends_at: new Date(year, month, day + 1).toISOString() };
 }
 
-/** While it is at stake it can still be saved, though the record may say 0. */
-export function streak() {
-  const daily = client.record?.daily;
-  return Math.max(daily?.current_streak ?? 0, daily?.at_stake?.streak ?? 0);
-}
+/** A guest whose browser saves nothing is a new player after each reload. */
+export const canKeepRecord = () => Boolean(userId) || client.storageTrouble !== "unsaved";
 
 /** @type {(name: string) => any} */
 export function setting(name) {

@@ -90,7 +90,7 @@ export function stopwatch(ms) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-/** @type {(time: string, now: number) => string} Of a time within the next day. */
+/** @type {(time: number, now: number) => string} Of a time within the next day. */
 export function timeOfDay(time, now) {
   const then = new Date(time);
   const hour = then.toTimeString().slice(0, 5);

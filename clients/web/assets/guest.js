@@ -13,7 +13,7 @@ export async function offerMerge() {
   const hasPlayed = guest.token && (finished || undelivered || guest.saved()?.game.can_undo);
   await guest.close();
   if (!hasPlayed) return;
-  const days = record?.daily.current_streak;
+  const days = record?.daily.current_streak || record?.daily.at_stake?.streak;
   const what = days ? `a streak of ${counted(days, "day")}` : "games";
   notify("merge", {
     text: `A guest on this device has ${what}. Was that you?`,

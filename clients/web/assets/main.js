@@ -1,10 +1,13 @@
 // Joins the controls and keys to the table, and keeps the page up to date.
 
+import { offerReload, showRecord } from "./advice.js";
 import { loadCards } from "./clock.js";
-import { choose, client, setting, streak, today, userId, watch } from "./device.js";
+import { changed, choose, client, setting, today, userId, watch } from "./device.js";
 import { byId } from "./dom.js";
+import { keepControlsInReach } from "./layout.js";
 import { notify, troubled } from "./notice.js";
 import { draw, drawTimes } from "./screen.js";
+import { standing } from "./streak.js";
 import * as table from "./table.js";
 
 const CATCH_UP_MS = 3000;
@@ -14,8 +17,7 @@ const PRESSABLE = "button, input, summary";
 /** @type {Element | null | undefined} A control that has the focus only because it was clicked. */
 let clicked;
 
-// These are not needed to play, so they load once the game is there.
-const recordDialog = () => import("./record.js");
+// It is not needed to play, so it loads once the game is there.
 const sharing = () => import("./sharing.js");
 
 /** @type {Record<string, () => unknown>} What each control does, by its id. */
@@ -35,7 +37,7 @@ const CONTROLS = {
   buried: table.toggleBuried,
   "copy-link": () => sharing().then((it) => it.copyLink(), offerReload),
   share: () => sharing().then((it) => it.share(), offerReload),
-  "show-record": () => recordDialog().then((it) => it.openRecord(), offerReload),
+  "show-record": showRecord,
   "show-help": () => document.querySelector("dialog")?.showModal(),
 };
 
@@ -77,12 +79,6 @@ function onKey(event) {
   else if (pile && setting("guessing")) table.turn(pile);
 }
 
-/** A browser may never ask again for a script that it failed to get. */
-function offerReload() {
-  const text = "That part of the page did not load. Reload once you are online.";
-  notify("script", { text, label: "Reload", action: () => location.reload() });
-}
-
 /** Another device may have played, or deleted the record, while this page was out of sight. */
 function onReturn() {
   if (document.hidden) return;
@@ -92,6 +88,7 @@ function onReturn() {
 
 function catchUp() {
   if (troubled() || client.today?.date !== today()?.date) client.refresh();
+  changed(); // a deadline may have passed
 }
 
 /** @param {string | undefined} token The token that the page opened with. */
@@ -106,25 +103,24 @@ function watchForDeletion(token) {
   });
 }
 
+/** A game that has gone is often the first sign that the record has been deleted. */
+function checkRecordOnceAGameIsGone() {
+  let wasGone = false;
+  watch(() => {
+    const isGone = Boolean(table.onTable()?.gone);
+    if (isGone && !wasGone && (client.token || client.record)) client.refresh();
+    wasGone = isGone;
+  });
+}
+
 /** Asks the browser to keep the storage. Firefox prompts the player, so this waits for a record. */
 function persistOnceThereIsARecord() {
   let hasAsked = parent !== window;
   watch(() => {
-    if (hasAsked || !(streak() || table.current()?.game.message)) return;
+    if (hasAsked || !(standing().streak || table.current()?.game.message)) return;
     hasAsked = true;
     navigator.storage?.persist?.().catch(() => {});
   });
-}
-
-/** The page also works with no service worker, as it must where there is no TLS. */
-function installWorker() {
-  const script = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=service-worker]"))
-    .href;
-  if (parent !== window || script.includes("/test/scenarios/")) return;
-  // The worker's scope ends in a slash, so a reload or a bookmark must have one.
-  const home = script.replace(/[^/]*$/, "");
-  history.replaceState(history.state, "", home + location.search);
-  navigator.serviceWorker?.register(script).catch(() => {});
 }
 
 function loadTheRestOncePlayable() {
@@ -132,7 +128,10 @@ function loadTheRestOncePlayable() {
   watch(() => {
     if (isLoaded || !client.today) return;
     isLoaded = true;
-    Promise.allSettled([recordDialog(), sharing()]).then(installWorker);
+    Promise.allSettled([import("./record.js"), sharing()])
+      .then(() => import("./offline.js"))
+      .then((it) => it.installWorker())
+      .catch(() => {}); // the page also works with no service worker, as it must without TLS
   });
 }
 
@@ -141,12 +140,14 @@ function start() {
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.querySelector("button")?.addEventListener("click", () => dialog.close());
   }
+  keepControlsInReach();
   listenToKeys();
   for (const event of ["online", "focus", "visibilitychange"]) addEventListener(event, onReturn);
   setInterval(drawTimes, 250);
   setInterval(catchUp, CATCH_UP_MS);
   watch(draw);
   watchForDeletion(client.token);
+  checkRecordOnceAGameIsGone();
   persistOnceThereIsARecord();
   loadTheRestOncePlayable();
   loadCards();

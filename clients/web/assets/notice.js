@@ -1,4 +1,4 @@
-// What the player has yet to be told. A notice can be closed, and goes when it stops being true.
+// Notices of events, and the words for errors. advice.js decides which notice is shown.
 
 import { ApiError } from "../../javascript/src/api.js";
 import { changed, client } from "./device.js";
@@ -6,6 +6,7 @@ import { changed, client } from "./device.js";
 /**
  * @typedef {{text: string, holds?: () => unknown, label?: string, action?: () => void,
  *   onClose?: () => void}} Notice
+ * @typedef {"answer" | "record" | "merge"} Subject
  */
 
 const TROUBLES = {
@@ -25,22 +26,23 @@ const EXPLANATIONS = {
   rate_limited: "The service is busy just now.",
 };
 
-/** @type {Map<string, Notice>} The latest on each subject, oldest first. */
+/** @type {Map<Subject, Notice>} The latest on each subject. */
 const notices = new Map();
 
 export const troubled = () => TROUBLES[client.connection];
 
-/** @type {(subject: string, notice?: Notice) => void} With none, it takes that subject's away. */
+/** @type {(subject: Subject, notice?: Notice) => void} With none, it takes that subject's away. */
 export function notify(subject, notice) {
   notices.delete(subject);
   if (notice) notices.set(subject, { onClose: () => notify(subject), ...notice });
   changed();
 }
 
-/** An older one waits its turn. */
-export function latestNotice() {
-  for (const [subject, { holds }] of notices) if (holds && !holds()) notices.delete(subject);
-  return [...notices.values()].at(-1);
+/** A notice goes for good once it stops being true. @param {Subject} subject */
+export function noticeOn(subject) {
+  const notice = notices.get(subject);
+  if (notice?.holds && !notice.holds()) notices.delete(subject);
+  return notices.get(subject);
 }
 
 /** In a player's words, and never in the developer's that the error carries. @param {unknown} error */

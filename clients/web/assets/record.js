@@ -5,6 +5,7 @@ import { drawCodes, resetCodes } from "./codes.js";
 import { bestTime, changed, client, today, userId, watch } from "./device.js";
 import { byId, counted, gameName, html, keepingFocus, stopwatch, write } from "./dom.js";
 import { troubled } from "./notice.js";
+import { standing } from "./streak.js";
 import { playDaily, resume } from "./table.js";
 
 /** @import {Player, Summary} from "../../javascript/src/api.js" */
@@ -14,13 +15,19 @@ const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("record
 let listed = { games: [] };
 let drawn = "";
 
-export function openRecord() {
+/** @param {string} [field] The id of a field to bring into view. */
+export async function openRecord(field) {
+  const reveal = () => field && byId(field).scrollIntoView({ block: "center" });
   resetCodes();
   forgetMonth();
   drawn = "";
   dialog.showModal();
-  load();
+  const loading = load();
   draw();
+  if (field) byId(field).focus();
+  reveal();
+  await loading;
+  if (document.activeElement?.id === field) reveal(); // the list of games has pushed it down
 }
 
 async function load() {
@@ -46,28 +53,25 @@ function draw() {
   if (listed.token !== token) load();
 
   // Buttons are made anew only when they must be, so that none goes from under a finger.
-  const games = latestGames();
-  const begun = games.filter((game) => game.status === "playing" && game.move_count > 0);
-  const won = games.filter((game) => game.date && game.status === "won");
-  const facts = JSON.stringify([record, date, begun, won, bestTime()]);
+  const begun = latestGames().filter((game) => game.status === "playing" && game.move_count > 0);
+  const { onTime, finished, stake, label, best } = standing();
+  const marks = {
+    finished: [...onTime],
+    "at-stake": stake && stake.date !== date ? [stake.date] : [],
+    "finished late": [...finished],
+    begun: begun.flatMap((game) => game.date ?? []),
+  };
+  const facts = JSON.stringify([record, date, begun, marks, bestTime()]);
   if (!record || !date || facts === drawn) return;
   drawn = facts;
+  write("streak", label);
+  write("best-streak", best);
   drawFigures(record);
   drawBegun(begun);
-  drawCalendar({
-    today: date,
-    // The record lacks the dailies that are still waiting to be sent.
-    streak_dates: [...record.daily.streak_dates, ...datesOf(won.filter((game) => game.on_time))],
-    finished_dates: [...record.daily.finished_dates, ...datesOf(won)],
-    begun: datesOf(begun),
-    play: (date) => leaveFor(() => playDaily(date)),
-  });
+  drawCalendar({ today: date, marks, play: (date) => leaveFor(() => playDaily(date)) });
 }
 
-/** @type {(games: Summary[]) => string[]} */
-const datesOf = (games) => games.flatMap((game) => game.date ?? []);
-
-/** @returns {(Summary & {on_time?: boolean})[]} The device's copy of a game stands if it is newer. */
+/** @returns {Summary[]} The device's copy of a game stands if it is newer. */
 function latestGames() {
   return listed.games.map((game) => {
     const here = client.saved(game.id)?.game;
@@ -76,12 +80,10 @@ function latestGames() {
 }
 
 /** @param {Player} player */
-function drawFigures({ random, daily, guesses }) {
+function drawFigures({ random, guesses }) {
   const best = bestTime();
-  write("streak", daily.current_streak);
-  write("best-streak", daily.best_streak);
   write("best-time", best ? stopwatch(best) : "–");
-  write("guessed", guesses.made ? `${guesses.correct}/${guesses.made}` : "–");
+  write("guessed", guesses.made ? `${guesses.correct} of ${guesses.made}` : "–");
   write("classic-played", `Your luck in ${counted(random.played, "classic game")}`);
   write("won-bar", random.won);
   write("expected-bar", random.expected_wins.toFixed(1));

@@ -2,7 +2,7 @@
 
 import { advice } from "./advice.js";
 import { Clock } from "./clock.js";
-import { bestTime, client, setting, streak, today } from "./device.js";
+import { bestTime, canKeepRecord, client, setting, today } from "./device.js";
 import {
   byId,
   capitalised,
@@ -15,7 +15,7 @@ import {
   stopwatch,
   write,
 } from "./dom.js";
-import { latestNotice } from "./notice.js";
+import { isOnTime, standing } from "./streak.js";
 import { current, isDealing, latestIn, turn } from "./table.js";
 
 /**
@@ -48,13 +48,15 @@ export function drawTimes() {
   write("time", stopwatch(play?.elapsedMs ?? 0));
   const facts = play ? [play.title ?? gameName(play.game, client.now())] : [];
   if (daily && play?.game.date === daily.date) facts.push(nextDaily(daily.ends_at, client.now()));
-  else if (play?.game.date) facts.push(isOnTime(play.game) ? "on time" : "late");
+  else if (play?.game.date) facts.push(...byTiming(play.game, "on time", "late"));
   write("kind", facts.join(" · "));
 }
 
-/** A daily that has expired is dealt afresh, but its date has counted already. @param {Game} game */
-function isOnTime({ date = "", on_time }) {
-  return on_time || client.record?.daily.streak_dates.includes(date);
+/** @type {(daily: Game, ifOnTime: string, ifLate: string) => string[]} Empty if it is not known. */
+function byTiming(daily, ifOnTime, ifLate) {
+  const onTime = isOnTime(daily);
+  if (onTime === undefined) return [];
+  return [onTime ? ifOnTime : ifLate];
 }
 
 /** @type {(play: Play | undefined, latest: Latest) => void} */
@@ -82,7 +84,8 @@ function drawStory(play, latest) {
 /** @type {(play: Play, latest: Latest) => string[]} A headline, and then any details. */
 function story(play, { guess, unscored, undone, hinted }) {
   const { next_pile, last_move } = play.game;
-  if (!next_pile) return ending(play.game);
+  const verdict = guess ? [guess === last_move?.to_pile ? "Right!" : "Not this time."] : [];
+  if (!next_pile) return ending(play.game, verdict);
   if (hinted) {
     const hint = String(play.hint?.message);
     return guessing() ? [hint, "Tapping that pile now is no guess."] : [hint];
@@ -91,8 +94,7 @@ function story(play, { guess, unscored, undone, hinted }) {
   const move = `${capitalised(cardName(last_move.card))} to ${pileName(last_move.to_pile)}`;
   const lines = [undone ? `Back to move ${last_move.number}` : move];
   if (!guessing()) return [...lines, `The next card comes from ${pileName(next_pile)}.`];
-  if (guess) lines.push(guess === last_move.to_pile ? "Right!" : "Not this time.");
-  lines.push(scoreOf(play.game));
+  lines.push(...verdict, scoreOf(play.game));
   if (play.nextWasSeen) lines.push("You have seen the next card, so it scores nothing.");
   else if (guess && unscored) lines.push("You had seen that card.");
   return lines;
@@ -101,10 +103,9 @@ function story(play, { guess, unscored, undone, hinted }) {
 /** @param {Game} game */
 function opening(game) {
   const lines = [guessing() ? "Where will the first card go?" : "Tap any pile to begin"];
-  if (game.date && game.date !== today()?.date) {
-    lines.push(
-      `This daily ${isOnTime(game) ? "still counts for" : "is too late for"} your streak.`,
-    );
+  if (game.date && game.date !== today()?.date && canKeepRecord()) {
+    const ifLate = "This daily is too late for your streak.";
+    lines.push(...byTiming(game, "This daily still counts for your streak.", ifLate));
   }
   if (guessing() && ["winnable", "daily"].includes(game.mode)) {
     lines.push("One king is sure to come last, so the centre is less likely.");
@@ -112,14 +113,14 @@ function opening(game) {
   return lines;
 }
 
-/** @param {Game} game */
-function ending(game) {
-  const lines = [String(game.message)];
+/** @type {(game: Game, verdict: string[]) => string[]} The verdict is that of the last guess. */
+function ending(game, verdict) {
+  const lines = [String(game.message), ...verdict];
   if (game.status === "won") lines.push(`You won in ${stopwatch(game.elapsed_ms)}.`);
   else lines.push(`${counted(game.face_down_count, "card")} stayed face down.`);
   if (game.guesses.made > 0) lines.push(scoreOf(game));
-  if (game.date) {
-    lines.push(isOnTime(game) ? "It counts for your streak." : "It was too late for your streak.");
+  if (game.date && canKeepRecord()) {
+    lines.push(...byTiming(game, "It counts for your streak.", "It was too late for your streak."));
   }
   return lines;
 }
@@ -133,8 +134,8 @@ function scoreOf({ guesses }) {
 function drawEnding(play, { revealed }) {
   const ended = play?.game.message ? play.game : undefined;
   const date = today()?.date ?? "";
-  const todayIsDone = ended?.date === date || client.record?.daily.finished_dates.includes(date);
-  byId("play-today").hidden = !ended?.date || Boolean(todayIsDone);
+  const todayIsDone = ended?.date === date || standing().finished.has(date);
+  byId("play-today").hidden = !ended?.date || todayIsDone;
   for (const id of ["replay", "copy-link"]) byId(id).hidden = !ended?.seed;
   byId("buried").hidden = !ended?.deck || ended.status !== "lost";
   write("buried", revealed ? "Hide them" : "Show them");
@@ -156,12 +157,13 @@ function drawControls(game) {
     byId(id).setAttribute("aria-disabled", String(!isUsable));
   }
   for (const id of ["classic", "guessing"]) byId(id).checked = Boolean(setting(id));
-  write("daily-streak", streak() || "");
-  byId("daily").title = streak() ? `Your streak is ${counted(streak(), "day")}` : "";
+  const { streak, label } = standing();
+  write("daily-streak", streak ? label : "");
+  byId("daily").title = streak ? `Your streak: ${label}` : "";
 }
 
 function drawNotice() {
-  const notice = latestNotice() ?? advice();
+  const notice = advice();
   byId("notice").hidden = !notice;
   byId("tally").hidden = Boolean(notice); // they take turns in one place
   write("notice-text", notice?.text ?? "");
@@ -177,6 +179,6 @@ function drawTally() {
   const best = bestTime();
   const facts = [];
   if (played) facts.push(`You have won ${won} of ${counted(played, "classic game")}`);
-  if (best) facts.push(`Best time ${stopwatch(best)}`);
+  if (best) facts.push(`Best time on this device: ${stopwatch(best)}`);
   write("tally", facts.join(" · "));
 }

@@ -1,55 +1,97 @@
 // Sharing a game: through the system's share sheet, or else as text to copy.
 
+import { onTimeUntil } from "../../javascript/src/rules.js";
 import { adviseAgain } from "./advice.js";
-import { client, today } from "./device.js";
+import { client } from "./device.js";
 import { byId, copy, write } from "./dom.js";
-import { explain, notify, troubled } from "./notice.js";
-import { current } from "./table.js";
+import { explain, notify } from "./notice.js";
+import { answer, asItIsNow, current } from "./table.js";
+
+/** @import {Play} from "../../javascript/src/public.js" */
+
+const SAY_WAITING_MS = 300;
+const PICTURE_MS = 2000;
 
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("sharing"));
+/** @type {(() => boolean) | undefined} Says whether the share that is under way is still wanted. */
+let underWay;
 
 export async function share() {
-  const date = current()?.game.date;
-  const shared = await ask();
-  if (!shared) return;
-  const text = shared.link ? `${shared.text}\n${shared.link}` : shared.text;
-  const isASpoiler = date !== undefined && date >= (today()?.date ?? "");
-  const files = isASpoiler ? [] : await asFiles(shared.picture);
-  if (!(await throughSheet(files.length ? { text, files } : { text }))) offer(text, shared);
+  const play = current();
+  if (!play) return adviseAgain();
+  if (underWay?.() || dialog.open) return;
+  if (client.connection === "lost") return answer({ text: "Sharing needs a connection." });
+  const isUnchanged = asItIsNow();
+  let isWaiting = true;
+  const isWanted = () => underWay === isWanted && isUnchanged();
+  underWay = isWanted;
+  setTimeout(sayWaiting, SAY_WAITING_MS, () => isWaiting && isWanted());
+  try {
+    const { text, files, shown } = await prepare(play);
+    isWaiting = false;
+    if (!isWanted()) return;
+    notify("answer");
+    if (!(await throughSheet(files.length ? { text, files } : { text }))) offer(text, shown);
+  } catch (error) {
+    if (isWanted()) answer({ text: `Nothing was shared. ${explain(error)}` });
+  } finally {
+    if (underWay === isWanted) underWay = undefined;
+  }
+}
+
+/** @param {() => boolean} holds */
+function sayWaiting(holds) {
+  const cancel = () => {
+    underWay = undefined;
+    notify("answer");
+  };
+  if (holds())
+    notify("answer", { text: "Waiting for the service to share…", holds, onClose: cancel });
 }
 
 export async function copyLink() {
-  const link = (await ask())?.link;
+  const play = current();
+  const link = play && linkTo(play);
   if (!link) return;
   if (!(await copy(link))) return offer(link);
   write("copy-link", "Copied");
   setTimeout(() => write("copy-link", "Copy link"), 2000);
 }
 
-/** The service's words and picture, and its link to the deal, made to lead to this page. */
-async function ask() {
-  const play = current();
-  notify("share");
-  if (!play) return adviseAgain();
-  if (client.connection === "lost") {
-    return notify("share", { text: "Sharing needs a connection.", holds: troubled });
-  }
-  try {
-    const { text, alt, picture, replay } = await play.share();
-    const link = replay && new URL(new URL(replay).search, location.href).href;
-    return { text, alt, link, picture };
-  } catch (error) {
-    if (!play.gone) notify("share", { text: `Nothing was shared. ${explain(error)}` });
-  }
+/** @param {Play} play */
+async function prepare(play) {
+  const { text, alt, picture } = await play.share();
+  const link = linkTo(play);
+  const shown = isASpoiler(play) ? undefined : { picture, alt };
+  const files = shown ? await asFiles(picture) : [];
+  return { text: link ? `${text}\n${link}` : text, files, shown };
 }
 
-/** None where the browser takes no file, or the picture cannot be had. @param {string} picture */
+/** A link to this page that deals the same cards. A whole deck has none. @param {Play} play */
+function linkTo({ game, deal }) {
+  if (!deal?.seed) return undefined;
+  const fields = game.date ? { daily: game.date } : deal;
+  const link = new URL(location.href);
+  link.search = String(new URLSearchParams(/** @type {Record<string, string>} */ (fields)));
+  link.hash = "";
+  return link.href;
+}
+
+/** Whether it has the cards of a daily that is still open somewhere. @param {Play} play */
+function isASpoiler({ deal }) {
+  const date = deal?.seed?.match(/^daily:(.*)/)?.[1];
+  return date !== undefined && client.now() < onTimeUntil(date);
+}
+
+/** None where the browser takes no file, or the picture is slow to come. @param {string} picture */
 async function asFiles(picture) {
   if (!navigator.canShare) return [];
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), PICTURE_MS); // Safari 15 has no AbortSignal.timeout
   try {
-    const answer = await fetch(picture);
-    const files = [new File([await answer.blob()], "clock-solitaire.png", { type: "image/png" })];
-    return answer.ok && navigator.canShare({ files }) ? files : [];
+    const reply = await fetch(picture, { signal: controller.signal });
+    const files = [new File([await reply.blob()], "clock-solitaire.png", { type: "image/png" })];
+    return reply.ok && navigator.canShare({ files }) ? files : [];
   } catch {
     return [];
   }

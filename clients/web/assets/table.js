@@ -3,11 +3,12 @@
 
 import { isOutage } from "../../javascript/src/connection.js";
 import { changed, client, noteTime, opened, setting, userId } from "./device.js";
-import { explain, notify } from "./notice.js";
+import { explain, notify, troubled } from "./notice.js";
 
 /**
  * @import {Deal} from "../../javascript/src/api.js"
  * @import {Play} from "../../javascript/src/public.js"
+ * @import {Notice} from "./notice.js"
  * @typedef {{guess?: number, unscored?: boolean, undone?: boolean, hinted?: boolean,
  *   revealed?: boolean}} Latest What the player last did in this tab.
  * @typedef {{get: () => Promise<Play | undefined>, isOrdinary?: boolean}} Order
@@ -34,6 +35,19 @@ const placeOf = (play) => `${play?.id} ${play?.game.move_count}`;
 /** @type {(play?: Play) => Latest} Empty once the game has moved, in any tab. */
 export const latestIn = (play) => (latest.at === placeOf(play) ? latest : {});
 
+/** Returns a function that says whether the table is still as it is now. */
+export function asItIsNow() {
+  const place = placeOf(current());
+  return () => !isDealing() && place === placeOf(current());
+}
+
+/** Answers what the player has just asked for. An old answer must hide nothing. @param {Notice} notice */
+export function answer(notice) {
+  const isUnchanged = asItIsNow();
+  const wasTroubled = troubled();
+  notify("answer", { holds: () => isUnchanged() && (wasTroubled || !troubled()), ...notice });
+}
+
 export function newGame() {
   const mode = setting("classic") ? "random" : "winnable";
   return open({ get: () => client.newGame({ mode }), isOrdinary: true });
@@ -59,7 +73,9 @@ export function turn(guess) {
   const play = isDealing() ? undefined : current();
   if (!play?.odds) return;
   if (latestIn(play).hinted && guess === play.game.next_pile) guess = undefined; // as the hint said
-  if (guess && play.odds.next_card[guess - 1].probability === 0) return;
+  if (guess && play.odds.next_card[guess - 1].probability === 0) {
+    return answer({ text: "That pile is out: the next card cannot go there." });
+  }
   const unscored = play.nextWasSeen;
   play.turn({ guess });
   note(play, { guess, unscored });
@@ -91,12 +107,8 @@ export function switchShuffle() {
   const classic = setting("classic");
   const isKept = play && (play.game.date || play.title || play.game.waiting || play.game.version);
   if (dealing ? dealing.isOrdinary : !isKept) return newGame();
-  notify("deal", {
-    text: `Your next game will be ${classic ? "a classic shuffle" : "winnable"}.`,
-    holds: () => setting("classic") === classic,
-    label: "Deal now",
-    action: newGame,
-  });
+  const text = `Your next game will be ${classic ? "a classic shuffle" : "winnable"}.`;
+  answer({ text, label: "Deal now", action: newGame });
 }
 
 /** @type {(play: Play, what: Latest) => void} */
@@ -117,24 +129,32 @@ function finish({ game }) {
 /** The game on the table stays there until the new one has come. @param {Order} order */
 async function open(order) {
   dealing = order;
-  notify("deal");
+  notify("answer");
+  /** @type {Notice | undefined} */
+  let refusal;
   try {
     const play = await fetchFor(order);
     if (dealing !== order) return;
     if (play) chosen = play.id;
-    else notify("deal", { text: "That game has expired or was deleted." });
+    else refusal = { text: "That game has expired or was deleted." };
     latest = {};
     client.refresh();
   } catch (error) {
     if (dealing !== order) return;
-    const offer = hasPlayer() ? { label: "New game", action: newGame } : {};
-    notify("deal", { text: explain(error), ...offer });
+    refusal = { text: explain(error), ...(hasPlayer() && { label: "New game", action: newGame }) };
   }
   dealing = undefined;
-  // The link's deal is left out of the address, so that a reload does not deal it again.
-  const query = userId ? `?${new URLSearchParams({ user: userId })}` : "";
-  history.replaceState({ game: chosen }, "", location.pathname + query);
-  changed();
+  history.replaceState({ game: chosen }, "", addressToReload());
+  if (refusal) answer(refusal);
+  else changed();
+}
+
+/** It leaves out a link's deal, so that a reload finds the saved game and does not deal again. */
+function addressToReload() {
+  const address = new URL(location.href);
+  if (client.storageTrouble === "unsaved") return address;
+  address.search = userId ? String(new URLSearchParams({ user: userId })) : "";
+  return address;
 }
 
 const hasPlayer = () => Boolean(client.token ?? client.record);

@@ -4,7 +4,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from flask import Flask, Response, abort, request
+from werkzeug.exceptions import NotFound
 
+from .errors import problem_for
 from .http.files import A_DAY, FOR_EVER, send
 from .page_files import MEDIA_TYPES, PageFiles
 
@@ -13,6 +15,16 @@ _FOR_ISOLATED_SITES = {
     "Cross-Origin-Embedder-Policy": "require-corp",
     "Cross-Origin-Resource-Policy": "cross-origin",
 }
+_API_PATHS = ("/v1", "/test")
+_NO_SUCH_PAGE = """<!doctype html>
+<html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>There is no such page</title>
+<h1>There is no such page</h1>
+<p><a href="{home}">Play Clock Solitaire</a>,
+or <a href="{home}?daily=today">today&rsquo;s daily</a>.
+"""
 
 
 def install(service: Flask, frame_ancestors: frozenset[str]) -> None:
@@ -40,7 +52,10 @@ def install(service: Flask, frame_ancestors: frozenset[str]) -> None:
 
     @service.get("/sw.js")
     def worker() -> Response:
-        return send(files.worker, "text/javascript")
+        response = send(files.worker, "text/javascript")
+        # So that the worker also covers the page's address without its last slash.
+        response.headers["Service-Worker-Allowed"] = quote(request.script_root) or "/"
+        return response
 
     @service.get("/icon.png")
     def icon() -> Response:
@@ -49,6 +64,14 @@ def install(service: Flask, frame_ancestors: frozenset[str]) -> None:
     @service.get("/manifest.webmanifest")
     def manifest() -> Response:
         return send(files.manifest, "application/manifest+json")
+
+    @service.errorhandler(NotFound)
+    def not_found(error: NotFound) -> Response:
+        wanted = request.accept_mimetypes.best_match(["application/json", "text/html"])
+        if wanted != "text/html" or request.path.startswith(_API_PATHS):
+            return problem_for(error).response()
+        html = _NO_SUCH_PAGE.format(home=f"{quote(request.script_root)}/")
+        return Response(html, 404, {"Cache-Control": "no-store"}, mimetype="text/html")
 
 
 def _page_headers(files: PageFiles, frame_ancestors: frozenset[str]) -> dict[str, str]:

@@ -67,8 +67,9 @@ def _summary(game: Game) -> str:
     ]
     if game.guesses:
         made, correct = game.score()
-        made_moves = enumerate(game.position.deal.turned[:moves], 1)
-        grid = "".join(_square(game.guess_for(n), HOME[card]) for n, card in made_moves)
+        # A guess still counts after its move is undone, so it keeps its square.
+        cards = enumerate(game.position.deal.turned[: max(moves, len(game.guesses))], 1)
+        grid = "".join(_square(game.guess_for(n), HOME[card]) for n, card in cards)
         lines.append(f"Guessed {correct} of {made}")
         lines += [grid[at : at + _SQUARES_A_ROW] for at in range(0, len(grid), _SQUARES_A_ROW)]
     return "\n".join(lines)
