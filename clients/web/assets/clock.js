@@ -31,6 +31,7 @@ export class Clock {
     d: "M-.9 0L-.9-14.5L-1.7-15.5L0-19.5L1.7-15.5L.9-14.5L.9 0Z",
   });
   #handAngle = 0;
+  #shown = "";
   #numerals = PILES.map(drawNumeral);
   /** In dealing order, like a deck. */
   #cards = Array.from({ length: 52 }, () =>
@@ -67,6 +68,9 @@ export class Clock {
    *   With a deck, the cards that are still face down are revealed.
    */
   show(moves, { current, hinted = false, chances, deck } = {}) {
+    const shown = JSON.stringify([moves, current, hinted, chances, deck]);
+    if (shown === this.#shown) return; // most changes are not to the cards
+    this.#shown = shown;
     const faceDown = PILES.map((pile) => [0, 13, 26, 39].map((round) => round + pile - 1));
     /** @type {number[][]} */
     const faceUp = PILES.map(() => []);

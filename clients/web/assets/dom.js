@@ -33,7 +33,8 @@ export function svg(tag, attributes, ...children) {
 export function keepingFocus(draw) {
   const focused = document.activeElement;
   draw();
-  if (!focused || focused === document.body || focused.getClientRects().length > 0) return;
+  // Not by measuring the control, which would lay out the page once for each drawing.
+  if (!focused || (focused.isConnected && !focused.closest("[hidden]"))) return;
   const dialog = document.querySelector("dialog[open]");
   const buttons = dialog ? [...dialog.querySelectorAll("button")] : [byId("turn")];
   const remade = buttons.find(

@@ -4,7 +4,6 @@ import { offerReload, showRecord } from "./advice.js";
 import { loadCards } from "./clock.js";
 import { changed, choose, client, setting, today, userId, watch } from "./device.js";
 import { byId } from "./dom.js";
-import { keepControlsInReach } from "./layout.js";
 import { notify, troubled } from "./notice.js";
 import { draw, drawTimes } from "./screen.js";
 import { standing } from "./streak.js";
@@ -140,7 +139,6 @@ function start() {
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.querySelector("button")?.addEventListener("click", () => dialog.close());
   }
-  keepControlsInReach();
   listenToKeys();
   for (const event of ["online", "focus", "visibilitychange"]) addEventListener(event, onReturn);
   setInterval(drawTimes, 250);
