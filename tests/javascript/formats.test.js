@@ -65,8 +65,9 @@ test("format 2's times are sent to the millisecond", async () => {
   assert.equal(served.elapsed, 631 + 199 + 46);
 });
 
-test("format 3 opens whole, and its saved request goes out unchanged", async () => {
-  const sample = readFileSync(new URL("formats/format-3.json", import.meta.url), "utf8");
+/** A client on that format's sample, and a promise of the first turn that it tries to send. */
+async function openOffline(format) {
+  const sample = readFileSync(new URL(`formats/format-${format}.json`, import.meta.url), "utf8");
   const entries = new Map(Object.entries(JSON.parse(sample)));
   const storage = {
     getAllKeys: () => [...entries.keys()],
@@ -83,6 +84,11 @@ test("format 3 opens whole, and its saved request goes out unchanged", async () 
     throw new TypeError("offline");
   };
   const client = await openClient({ url: "http://localhost:8000", storage, fetch });
+  return { client, turned };
+}
+
+test("format 3 opens whole, and its saved request goes out unchanged", async () => {
+  const { client, turned } = await openOffline(3);
   const play = await client.resume();
   client.flush().catch(() => {});
   const request = await turned;
@@ -94,4 +100,21 @@ test("format 3 opens whole, and its saved request goes out unchanged", async () 
   assert.deepEqual(play.game.guesses, { made: 2, correct: 2 });
   assert.equal(request.headers["Idempotency-Key"], "bbe0625804075d9decd02c58ab35db1a");
   assert.deepEqual(JSON.parse(request.body), { count: 1, took_ms: 12, guess_each: [4] });
+});
+
+test("format 4 opens whole, with its undelivered result and its saved request", async () => {
+  const { client, turned } = await openOffline(4);
+  const [daily, begun] = client.plays();
+  client.flush().catch(() => {});
+  const request = await turned;
+  await client.close();
+  assert.equal(client.token, "b11d50c1a1952036615ad0c82fc149bc");
+  assert.equal(client.record.daily.played, 0);
+  assert.equal(client.undelivered, 1);
+  assert.equal(daily.game.date, "2026-12-29");
+  assert.equal(daily.game.status, "won");
+  assert.equal(begun.title, "Shared deal");
+  assert.equal(begun.game.move_count, 3);
+  assert.deepEqual(begun.game.guesses, { made: 2, correct: 2 });
+  assert.equal(request.headers["Idempotency-Key"], "004b7af5864bddde168af5a61d5b4ac3");
 });
