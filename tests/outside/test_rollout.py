@@ -1,5 +1,6 @@
 """Each earlier release beside this one: on one Redis, one data folder and one browser."""
 
+import re
 import sys
 
 import pytest
@@ -7,8 +8,9 @@ from playwright.sync_api import sync_playwright
 
 from tests.support import ROOT
 from tests.support.api import add_app, keyed
+from tests.support.docs import blocks, run_examples
 from tests.support.page import CHROMIUM, Game, needs_chromium
-from tests.support.served import Served, succeed
+from tests.support.served import COMMAND, Served, succeed
 from tests.support.stores import free_port
 
 pytestmark = pytest.mark.outside
@@ -79,6 +81,48 @@ def test_a_data_folder_that_the_release_wrote_opens(released, tmp_path):
         before = old.post(f"{old.deal()}/turn").json()
     with Served("--data-dir", tmp_path) as new:
         assert before.items() <= new.get(f"/v1/games/{before['id']}").json().items()
+
+
+@pytest.mark.parametrize("release", RELEASES[2:], indirect=True)
+def test_a_backup_that_the_release_made_is_restored(release, released, tmp_path):
+    backup = tmp_path / "backup.gz"
+    with released("--data-dir", tmp_path / "old") as old:
+        before = old.post(f"{old.deal()}/turn").json()
+        command = (*COMMAND, "backup", backup, "--data-dir", tmp_path / "old")
+        succeed(*command, PYTHONPATH=release / "service")
+    succeed(*COMMAND, "restore", backup, "--data-dir", tmp_path / "new")
+    with Served("--data-dir", tmp_path / "new") as new:
+        assert before.items() <= new.get(f"/v1/games/{before['id']}").json().items()
+
+
+@pytest.mark.parametrize("release", RELEASES[2:], indirect=True)
+def test_the_release_reads_a_user_who_has_a_token_and_a_merged_guest(released, store):
+    flags = ("--redis-url", store.url)
+    user = add_app(store.url, "portal") | {"Clock-User": "1"}
+    with released(*flags) as old, Served(*flags) as new:
+        guest = old.post("/v1/players").json()
+        daily = old.post("/v1/daily/games", headers={"Authorization": f"Bearer {guest['token']}"})
+        old.post(f"{daily.headers['Location']}/turn", json={"count": 52})
+        assert new.post("/v1/players/me/tokens", headers=user).status_code == 201
+        assert new.post("/v1/players/me/merge", headers=user, json=guest).status_code == 200
+        assert old.get("/v1/players/me", headers=user).json()["daily"]["current_streak"] == 1
+
+
+@pytest.mark.parametrize("release", RELEASES[2:], indirect=True)
+def test_the_releases_front_end_guide_runs_with_its_own_client(release, served):
+    [example, *_] = blocks(release / "docs/front-ends.md", "js")
+    example = example.replace("http://localhost:8000", served.url)
+    printed = succeed("node", "--input-type=module", "-e", example, cwd=release)
+    assert "1 TH 0" in printed
+
+
+@pytest.mark.parametrize("page", ["docs/api.md", "docs/tutorial.md"])
+def test_the_releases_requests_are_all_answered(release, served, page, tmp_path):
+    def codes(service):
+        return re.findall(r'"code": ?"(\w+)"', run_examples(release / page, service, cwd=tmp_path))
+
+    with Served("--test-mode", PYTHONPATH=release / "service") as old:
+        assert codes(served) == codes(old)
 
 
 @pytest.mark.parametrize("release", RELEASES[1:], indirect=True)
