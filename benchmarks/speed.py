@@ -22,11 +22,13 @@ _WHAT_CLIENTS_SEND = {
     "Keyed turn in a player's game": _TURN._replace(headers=(_KEYED,), of_players=True),
     "Keyed new game for an app's user": _CREATE._replace(headers=_APP),
 }
+_GET = {"Get a player's game": Call("GET", "/v1/games/ID", of_players=True)}
 _NEW_USER = _CREATE._replace(headers=(f"Clock-Key: {APP_KEY}", "Clock-User: RANDOM", _KEYED))
 CALLS = {
     "New winnable game": _CREATE,
     "Turn": _TURN,
     "Get a game": Call("GET", "/v1/games/ID"),
+    **_GET,
     "List a player's 50 games": LIST,
     **_WHAT_CLIENTS_SEND,
     "Half of a game in two requests": Call(
@@ -38,16 +40,18 @@ Side = Callable[[], Run]
 
 
 def against_the_floor(rounds: int, seconds: int) -> None:
-    with Rig() as rig:
+    """The service's Redis syncs each write, as it does by default. The floor's keeps no file."""
+    with Rig(fsync="always") as rig, Rig() as plain:
         service = rig.serve()
-        floor = rig.serve_floor()
+        floor = plain.serve_floor()
+        plain.fill(1)
         _heading("Request", "Floor")
         for name, call in CALLS.items():
             rig.fill(10_000, call.of_players)
             bare = Call(call.method, f"/{_answer_size(rig, service, call)}", call.body)
             sides = (
                 partial(rig.load, service, call, seconds),
-                partial(rig.load, floor, bare, seconds),
+                partial(plain.load, floor, bare, seconds),
             )
             _compare(name, *sides, partial(rig.fill, 10_000, call.of_players), rounds)
 
@@ -56,10 +60,24 @@ def against_a_commit(commit: str, rounds: int, seconds: int) -> None:
     _heading("Request", commit)
     with Rig() as rig:
         urls = rig.serve(), rig.serve(commit=commit)
-        calls = _WHAT_CLIENTS_SEND | {"Keyed first game for an app's new user": _NEW_USER}
+        calls = _WHAT_CLIENTS_SEND | _GET | {"Keyed first game for an app's new user": _NEW_USER}
         for name, call in calls.items():
             new, old = (partial(rig.load, url, call, seconds) for url in urls)
             _compare(name, new, old, partial(rig.fill, 10_000, call.of_players), rounds)
+
+
+def with_a_user_token(rounds: int, seconds: int) -> None:
+    with Rig() as rig:
+        url = rig.serve()
+        rig.fill(10_000)
+        user = {"Clock-Key": APP_KEY, "Clock-User": "1"}
+        token = requests.post(f"{url}/v1/players/me/tokens", headers=user).json()["token"]
+        one, base = (
+            partial(rig.load, url, _CREATE._replace(headers=headers), seconds)
+            for headers in ((f"Authorization: Bearer {token}", _KEYED), _APP)
+        )
+        _heading("With a user token", "With an app key")
+        _compare("Keyed new game", one, base, lambda: None, rounds)  # a refill would end the token
 
 
 def with_a_distant_redis(rounds: int, seconds: int) -> None:
