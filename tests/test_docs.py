@@ -5,6 +5,8 @@ import sys
 from dataclasses import fields
 from pathlib import Path
 
+import pytest
+
 from clock_solitaire.api.http.problems import KINDS
 from clock_solitaire.config import Settings, flag_for
 from clock_solitaire.testing.exam.report import CHECKS
@@ -19,9 +21,10 @@ def test_the_readmes_bot_wins_the_daily(served):
     assert "\nWon" in succeed(sys.executable, "-c", bot, cwd=ROOT / "clients/python")
 
 
-def test_the_api_pages_requests_print_what_it_says(served):
-    [shown] = blocks("docs/api.md", "text")
-    assert run_examples("docs/api.md", served) == shown
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+def test_a_pages_requests_print_what_it_says(served, page):
+    [shown] = blocks(page, "text")
+    assert run_examples(page, served) == shown
 
 
 def test_the_tutorials_requests_get_the_answers_that_it_shows(served, tmp_path):
