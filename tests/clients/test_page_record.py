@@ -115,6 +115,24 @@ def test_deleting_the_record(visit, served):
     assert game.press("n").dealt().press("r").code not in ("", old_code)
 
 
+def test_a_deletion_that_fails_says_so_and_keeps_the_record(visit):
+    game = visit(service_workers="block").press("r")
+    code = game.code
+    game.page.route("**/players/me", lambda route: route.fulfill(status=403))
+    game.page.get_by_text("Delete my record").click()
+    assert game.click("Delete for good").shows(delete_status="cannot be reached").code == code
+
+
+def test_the_record_keeps_its_list_of_games_if_the_next_list_is_refused(visit):
+    game = visit(service_workers="block").press("ttt")
+    game.stored(move_count=3)
+    game.press("r").shows(unfinished="3 moves").press(["Escape"])
+    game.page.route("**/players/me/games", lambda route: route.fulfill(status=403))
+    with game.page.expect_response("**/players/me/games"):
+        game.press("r")
+    game.press(["Escape", "t", "r"]).shows(unfinished="4 moves")
+
+
 def test_a_record_that_was_deleted_elsewhere_is_no_longer_shown(visit, served):
     game = visit(classic=True).press("t" * 38).shows(tally="0 of 1").press("r")
     player = {"Authorization": f"Bearer {game.code}"}

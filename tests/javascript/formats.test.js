@@ -65,6 +65,18 @@ test("format 2's times are sent to the millisecond", async () => {
   assert.equal(served.elapsed, 631 + 199 + 46);
 });
 
+test("format 2's cards that were seen and undone still score nothing", async () => {
+  const { world, device } = upgraded(2);
+  const key = [...device.stored.keys()].find((name) => name.startsWith("clock:play:"));
+  device.stored.set(
+    key,
+    JSON.stringify({ ...JSON.parse(device.stored.get(key)), steps: [], seen: 4 }),
+  );
+  world.isOffline = true;
+  const { client } = await world.run(device.open());
+  assert.equal(client.saved().nextWasSeen, true);
+});
+
 /** A client on that format's sample, and a promise of the first turn that it tries to send. */
 async function openOffline(format) {
   const sample = readFileSync(new URL(`formats/format-${format}.json`, import.meta.url), "utf8");

@@ -200,6 +200,33 @@ test("a restore that lost a finish and its undo is brought forward through the f
   assert.equal(world.model.games.get(play.game.id).position, 51);
 });
 
+test("opening a daily that the service has taken back brings it forward", async () => {
+  const { world, client } = await visited();
+  const daily = await world.run(client.daily());
+  const restore = world.model.backUp();
+  daily.turn();
+  await world.run(client.flush());
+  restore();
+  await world.run(client.daily());
+  await world.pass(5000);
+  assert.equal(world.model.games.get(daily.game.id).position, 1);
+});
+
+test("a game that is delivered afresh is not answered from its first delivery's receipt", async () => {
+  const { world, client, record } = await visited();
+  world.isOffline = true;
+  const play = await world.run(client.newGame({ mode: "winnable" }));
+  play.turn();
+  await reconnect(world, client);
+  world.isOffline = true;
+  play.turn();
+  await world.pass(10_000);
+  finish(play);
+  world.model.games.clear();
+  await reconnect(world, client);
+  assert.equal(record().counted.length, 1);
+});
+
 test("a daily that the record has lost is delivered again, even after its play was pruned", async () => {
   const { world, client, record } = await visited();
   const restore = world.model.backUp();

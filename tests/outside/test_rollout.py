@@ -116,7 +116,12 @@ def test_the_releases_front_end_guide_runs_with_its_own_client(release, served):
     assert "1 TH 0" in printed
 
 
-@pytest.mark.parametrize("page", ["docs/api.md", "docs/tutorial.md"])
+@pytest.mark.parametrize(
+    ("release", "page"),
+    [(each, "docs/api.md") for each in RELEASES]
+    + [(each, "docs/tutorial.md") for each in RELEASES[1:]],
+    indirect=["release"],
+)
 def test_the_releases_requests_are_all_answered(release, served, page, tmp_path):
     def codes(service):
         return re.findall(r'"code": ?"(\w+)"', run_examples(release / page, service, cwd=tmp_path))

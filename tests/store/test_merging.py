@@ -111,6 +111,16 @@ def test_an_unknown_caller_leaves_the_guest_free(api, guest):
     assert api.merge(guest, into=user()).status_code == 200
 
 
+def test_a_caller_who_is_deleted_meanwhile_is_told_so_and_leaves_the_guest_free(
+    api, guest, after_step
+):
+    player = api.sign_up()
+    other_device = api.application.test_client()
+    after_step("merge_claim", lambda: in_a_thread(lambda: other_device.delete(ME, headers=player)))
+    assert problem(api.merge(guest, into=player)) == (401, "unauthorized")
+    assert api.merge(guest, into=user()).json["random"]["played"] == 4
+
+
 @pytest.mark.parametrize("step", STEPS)
 def test_a_retry_after_a_crash_adds_once_and_nobody_else_gets_the_guest(
     api, guest, after_step, step
