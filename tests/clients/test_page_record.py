@@ -123,11 +123,12 @@ def test_a_deletion_that_fails_says_so_and_keeps_the_record(visit):
     assert game.click("Delete for good").shows(delete_status="cannot be reached").code == code
 
 
-def test_the_record_keeps_its_list_of_games_if_the_next_list_is_refused(visit):
+def test_the_record_keeps_its_list_of_games_if_the_next_list_is_refused(visit, served):
     game = visit(service_workers="block").press("ttt")
     game.stored(move_count=3)
     game.press("r").shows(unfinished="3 moves").press(["Escape"])
-    game.page.route("**/players/me/games", lambda route: route.fulfill(status=403))
+    refusal = served.get("/v1/nothing").json()
+    game.page.route("**/players/me/games", lambda route: route.fulfill(status=404, json=refusal))
     with game.page.expect_response("**/players/me/games"):
         game.press("r")
     game.press(["Escape", "t", "r"]).shows(unfinished="4 moves")

@@ -5,9 +5,11 @@ import resource
 import signal
 import socket
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
+from clock_solitaire.server import connections
 from tests.support.served import Served
 
 POST = b"POST /v1/games HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n"
@@ -152,3 +154,13 @@ def test_idle_connections_never_lock_a_new_caller_out(behind_a_proxy):
         assert behind_a_proxy.get("/healthz").ok
         assert idle[0].recv(1) == b""
         assert answered(idle[-1])
+
+
+def test_a_new_connection_has_a_second_before_it_may_be_closed_to_make_room(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 100)
+    monkeypatch.setattr(connections, "time", clock)
+    with connections.Connection(socket.socket(), waiting={}) as connection:
+        connection.await_request(5)
+        assert not connection.is_quiet()
+        clock.monotonic = lambda: 101.5
+        assert connection.is_quiet()

@@ -97,6 +97,14 @@ def test_a_failure_is_never_forgotten_and_unjudged_requests_are_not_ok(api, monk
     assert "Only the first 5 requests" in careful.report()["detail"]
 
 
+def test_a_journal_whose_start_an_earlier_release_dropped_is_not_ok(api, monkeypatch):
+    monkeypatch.setattr(judging, "MOST_REQUESTS", 3)
+    scenario = Steered(api)
+    for _ in range(4):
+        scenario.get("/v1/daily")
+    assert "were not kept" in judging.report(scenario.requests()[1:], rules=[])["detail"]
+
+
 def test_an_early_retry_with_no_key_is_doubtful_even_if_another_comes_in_time(api, sleep):
     scenario = Steered(api, faults=[{"fault": "rate-limited"}])
     for pause in (0.06, 1, 0):
