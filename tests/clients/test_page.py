@@ -8,7 +8,7 @@ from tests.support import DEALS
 from tests.support.page import LOST, WON, needs_chromium
 from tests.support.served import Served
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
 

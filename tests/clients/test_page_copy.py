@@ -23,6 +23,7 @@ def test_a_copy_plays_on_another_origin(visit, served, other_site, tmp_path):
 
 
 @needs_chromium
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", ["", "games/clock", "bare"])
 def test_a_copy_opens_offline_after_one_visit(
     visit, served, static_host, other_site, tmp_path, folder
