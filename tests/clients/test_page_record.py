@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import until
 from tests.support.page import LOST, WON, Game, needs_chromium
 
 pytestmark = [needs_chromium, pytest.mark.slow]
@@ -182,7 +183,7 @@ def test_signing_out_clears_every_tab_and_asks_before_losing_moves(visit):
     for tab in (game, other_tab):
         tab.shows(headline="No game on the table", moves=0)
         expect(tab.page.locator("#daily-streak")).to_be_empty()
-    assert saved_by(game) == "{}"
+    until(lambda: saved_by(game) == "{}")  # a write that crossed the sign-out is removed afterwards
     assert game.page.locator("#code").input_value() != code
 
 

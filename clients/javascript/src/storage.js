@@ -130,7 +130,10 @@ export class SharedStorage {
     const keys = new Set((await keysIn(storage)).filter((key) => key.startsWith(this.prefix)));
     /** @param {string} [marker] Format 3 has none. */
     const isVoid = async (marker) => marker && !(await storage.getItem(this.prefix + marker));
-    if (await isVoid(this.#marker)) this.reset();
+    if (await isVoid(this.#marker)) {
+      this.reset();
+      await storage.removeItem(this.prefix + LATEST); // this tab may have written it meanwhile
+    }
     for (const key of keys) {
       const [name, entry, marker] = key.slice(this.prefix.length).split(" ");
       if (name.startsWith(MARKER)) this.#marker ??= name;
