@@ -14,6 +14,7 @@ from tests.support.api import keyed
 from tests.support.docs import blocks
 from tests.support.served import COMMAND, Served, environment, run, succeed
 
+pytestmark = pytest.mark.slow
 FROZEN = Path(__file__).with_name("formats") / "backup-format-1.gz"
 
 

@@ -13,6 +13,8 @@ from clock_solitaire.private_redis.data_folder import usual_data_folder
 from tests.support import until
 from tests.support.served import COMMAND, Served, is_running, run
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_games_survive_a_stop_that_leaves_no_process(tmp_path, how):

@@ -11,6 +11,7 @@ from tests.support import program, stores, until
 from tests.support.api import api_for, keyed, metric, problem, user
 from tests.support.served import COMMAND, Served, run, succeed
 
+pytestmark = pytest.mark.slow
 UNAVAILABLE = (503, "store_unavailable")
 NO_REPLICA = "no replica that confirms"
 UNREPLICATED = "clock_store_unreplicated_changes_total"
