@@ -1,14 +1,13 @@
 """The JavaScript client as it reaches its users, and the guides' examples on top of it."""
 
 import gzip
-import json
 import re
 
 import pytest
 
 from tests.support import ROOT
-from tests.support.docs import blocks
-from tests.support.page import CHROMIUM, needs_chromium
+from tests.support.docs import blocks, run_playwright_recipe, run_scripts
+from tests.support.page import needs_chromium
 from tests.support.served import succeed
 
 pytestmark = pytest.mark.outside
@@ -42,48 +41,30 @@ play.game.status === "wonn";
 """
 
 
-def new_project(folder):
-    (folder / "package.json").write_text('{"type": "module"}')
-    return folder
+def test_the_tarball_plays(npm_project, served):
+    assert run_scripts(GUIDE, served, npm_project) == "".join(blocks(GUIDE, "text"))
 
 
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    """One that has installed the tarball, and borrows the checkout's tools."""
-    folder = new_project(tmp_path_factory.mktemp("project"))
-    succeed("bash", "-ec", blocks(GUIDE, "bash")[0], cwd=folder, CHECKOUT=ROOT)
-    (folder / "node_modules/@playwright").symlink_to(ROOT / "node_modules/@playwright")
-    return folder
+def test_the_readmes_front_end_turns_a_card(npm_project, served):
+    assert run_scripts("README.md", served, npm_project) == "TH\n"
 
 
-def run_the_guide(folder, served, page=GUIDE):
-    script = "".join(blocks(page, "js")).replace("http://localhost:8000", served.url)
-    return succeed("node", "--input-type=module", "-e", script, cwd=folder)
-
-
-def test_the_tarball_plays(project, served):
-    assert run_the_guide(project, served) == "".join(blocks(GUIDE, "text"))
-
-
-def test_the_readmes_front_end_turns_a_card(project, served):
-    assert run_the_guide(project, served, "README.md") == "TH\n"
-
-
-def test_the_routes_can_be_imported_alone(project, served):
-    assert run_the_guide(project, served, "docs/clients.md") == "All 52 cards are face up\n"
+def test_the_routes_can_be_imported_alone(npm_project, served):
+    assert run_scripts("docs/clients.md", served, npm_project) == "All 52 cards are face up\n"
 
 
 def test_the_git_url_plays_and_brings_no_other_package(tmp_path, served):
     _, install = blocks(GUIDE, "bash")
-    succeed("bash", "-ec", install, cwd=new_project(tmp_path), CHECKOUT=ROOT)
-    assert run_the_guide(tmp_path, served) == "".join(blocks(GUIDE, "text"))
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+    succeed("bash", "-ec", install, cwd=tmp_path, CHECKOUT=ROOT)
+    assert run_scripts(GUIDE, served, tmp_path) == "".join(blocks(GUIDE, "text"))
     assert [each.name for each in tmp_path.glob("node_modules/[!.]*")] == ["clock-solitaire-client"]
 
 
-def test_its_types_pass_strict_tsc(project):
-    (project / "typed.ts").write_text(TYPED)
+def test_its_types_pass_strict_tsc(npm_project):
+    (npm_project / "typed.ts").write_text(TYPED)
     options = ("--strict", "--noEmit", "--module", "nodenext", "--target", "es2022")
-    assert succeed(TOOLS / "tsc", *options, "typed.ts", cwd=project) == ""
+    assert succeed(TOOLS / "tsc", *options, "typed.ts", cwd=npm_project) == ""
 
 
 def test_the_committed_types_are_current(tmp_path):
@@ -108,9 +89,5 @@ def test_nothing_public_is_any(name):
 
 
 @needs_chromium
-def test_the_playwright_recipe(project, served):
-    (project / "client.spec.mjs").write_text("".join(blocks("docs/testing-clients.md", "js")))
-    use = {"baseURL": served.url, "launchOptions": {"executablePath": CHROMIUM}}
-    config = json.dumps({"use": use, "expect": {"timeout": 20_000}, "timeout": 90_000})
-    (project / "playwright.config.mjs").write_text(f"export default {config}")
-    assert "1 passed" in succeed(TOOLS / "playwright", "test", cwd=project)
+def test_the_playwright_recipe(npm_project, served):
+    assert "1 passed" in run_playwright_recipe("docs/testing-clients.md", served, npm_project)

@@ -1,20 +1,17 @@
 """Each earlier release beside this one: on one Redis, one data folder and one browser."""
 
-import re
 import sys
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support import ROOT
+from tests.support import RELEASES
 from tests.support.api import add_app, keyed
-from tests.support.docs import blocks, run_examples
 from tests.support.page import CHROMIUM, Game, needs_chromium
 from tests.support.served import COMMAND, Served, succeed
 from tests.support.stores import free_port
 
 pytestmark = pytest.mark.outside
-RELEASES = ("a94377c", "9f2fa81", "d96e9d2")
 WITH_PYTHON = """
 import sys, clock_client
 client = clock_client.ClockClient(sys.argv[1])
@@ -27,16 +24,6 @@ const api = new ClockApi(process.argv[1]);
 const game = await api.createGame({ mode: "winnable" });
 console.log((await api.turn(game.id, { count: 52 }, { version: game.version })).status);
 """
-
-
-@pytest.fixture(scope="module", params=RELEASES)
-def release(request, tmp_path_factory):
-    """The folder of that release's source."""
-    folder = tmp_path_factory.mktemp(request.param)
-    succeed("bash", "-ec", f"git archive {request.param} | tar -x -C {folder}", cwd=ROOT)
-    where = "import clock_solitaire; print(clock_solitaire.__file__)"
-    assert str(folder) in succeed(sys.executable, "-c", where, PYTHONPATH=folder / "service")
-    return folder
 
 
 @pytest.fixture
@@ -106,28 +93,6 @@ def test_the_release_reads_a_user_who_has_a_token_and_a_merged_guest(released, s
         assert new.post("/v1/players/me/tokens", headers=user).status_code == 201
         assert new.post("/v1/players/me/merge", headers=user, json=guest).status_code == 200
         assert old.get("/v1/players/me", headers=user).json()["daily"]["current_streak"] == 1
-
-
-@pytest.mark.parametrize("release", RELEASES[2:], indirect=True)
-def test_the_releases_front_end_guide_runs_with_its_own_client(release, served):
-    [example, *_] = blocks(release / "docs/front-ends.md", "js")
-    example = example.replace("http://localhost:8000", served.url)
-    printed = succeed("node", "--input-type=module", "-e", example, cwd=release)
-    assert "1 TH 0" in printed
-
-
-@pytest.mark.parametrize(
-    ("release", "page"),
-    [(each, "docs/api.md") for each in RELEASES]
-    + [(each, "docs/tutorial.md") for each in RELEASES[1:]],
-    indirect=["release"],
-)
-def test_the_releases_requests_are_all_answered(release, served, page, tmp_path):
-    def codes(service):
-        return re.findall(r'"code": ?"(\w+)"', run_examples(release / page, service, cwd=tmp_path))
-
-    with Served("--test-mode", PYTHONPATH=release / "service") as old:
-        assert codes(served) == codes(old)
 
 
 @pytest.mark.parametrize("release", RELEASES[1:], indirect=True)

@@ -1,8 +1,10 @@
 """The examples in the docs."""
 
+import json
 import re
 
 from . import ROOT, program
+from .page import CHROMIUM
 from .served import succeed
 
 
@@ -15,3 +17,18 @@ def run_examples(page, served, **options):
     program("curl", install="apt-get install curl")
     script = "".join(blocks(page, "sh")).replace("localhost:8000", f"127.0.0.1:{served.port}")
     return succeed("bash", "-euo", "pipefail", "-c", script, **options)
+
+
+def run_scripts(page, served, folder):
+    """Run a page's `js` blocks, in order and as one module, and return what they print."""
+    script = "".join(blocks(page, "js")).replace("http://localhost:8000", served.url)
+    return succeed("node", "--input-type=module", "-e", script, cwd=folder)
+
+
+def run_playwright_recipe(page, served, folder):
+    """Run a page's `js` blocks as Playwright tests, and return the report."""
+    (folder / "client.spec.mjs").write_text("".join(blocks(page, "js")))
+    use = {"baseURL": served.url, "launchOptions": {"executablePath": CHROMIUM}}
+    config = json.dumps({"use": use, "expect": {"timeout": 20_000}, "timeout": 90_000})
+    (folder / "playwright.config.mjs").write_text(f"export default {config}")
+    return succeed(ROOT / "node_modules/.bin/playwright", "test", cwd=folder)
