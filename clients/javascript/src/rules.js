@@ -22,12 +22,12 @@ export const onTimeUntil = (date) => Date.parse(date) + 36 * HOUR_MS;
 /** @type {(deal: Deal) => string[]} The deal must have a seed or a deck. */
 export function deckOf({ mode, seed, ends_on_move, deck }) {
   if (deck) return deck;
-  const shuffled = order(PACK, String(seed));
   const length = mode === "winnable" ? 52 : ends_on_move;
-  if (!length) return shuffled;
+  if (!length) return order(PACK, String(seed));
 
-  const kings = shuffled.filter((card) => home(card) === CENTRE);
-  const others = shuffled.filter((card) => home(card) !== CENTRE);
+  const kings = order(PACK.slice(48), String(seed));
+  // The first sort of the others only picks which are buried, and a win buries none.
+  const others = length < 52 ? order(PACK.slice(0, 48), String(seed)) : PACK.slice(0, 48);
   const buried = others.splice(length - 4);
   const turned = [...order([...others, ...kings.slice(0, 3)], `${seed}:turns`), kings[3]];
   const placed = Array(52).fill("");

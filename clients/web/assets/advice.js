@@ -4,12 +4,15 @@ import { onTimeUntil } from "../../javascript/src/rules.js";
 import { canKeepRecord, changed, choose, client, setting, today } from "./device.js";
 import { counted, dateName, timeOfDay } from "./dom.js";
 import { noticeOn, troubled } from "./notice.js";
-import { shifted, standing } from "./streak.js";
+import { shifted } from "./streak.js";
 import { answer, current, isDealing, newGame, onTable, playDaily } from "./table.js";
 
-/** @import {Notice} from "./notice.js" */
+/**
+ * @import {Notice} from "./notice.js"
+ * @import {Standing} from "./streak.js"
+ */
 
-/** @type {(() => Notice | undefined)[]} */
+/** @type {((standing: Standing) => Notice | undefined)[]} */
 const IN_ORDER = [
   () => noticeOn("answer"), // it lasts only until the table changes or the connection fails
   unsaved,
@@ -27,9 +30,9 @@ const IN_ORDER = [
 /** @type {Set<string>} The texts that were closed. Each stays closed while it is true. */
 const closed = new Set();
 
-/** @returns {Notice | undefined} */
-export function advice() {
-  const notices = IN_ORDER.flatMap((advise) => advise() ?? []);
+/** @type {(standing: Standing) => Notice | undefined} */
+export function advice(standing) {
+  const notices = IN_ORDER.flatMap((advise) => advise(standing) ?? []);
   for (const text of closed) if (!notices.some((each) => each.text === text)) closed.delete(text);
   const notice = notices.find(({ text }) => !closed.has(text));
   if (!notice) return undefined;
@@ -85,9 +88,8 @@ function damaged() {
   return { text: "Something that this browser had saved was damaged, and is lost." };
 }
 
-/** @returns {Notice | undefined} */
-function stake() {
-  const { stake } = standing();
+/** @type {(standing: Standing) => Notice | undefined} */
+function stake({ stake }) {
   const todays = today()?.date;
   if (!stake || !todays || stake.date === current()?.game.date || isDealing()) return;
   const { date, streak, isBegun } = stake;
@@ -116,10 +118,13 @@ function haveCode() {
   return { text, label: "I have a code", action: () => showRecord("other-code") };
 }
 
-/** Safari deletes a site's storage after a week with no visit. @returns {Notice | undefined} */
-function safekeeping() {
+/**
+ * Safari deletes a site's storage after a week with no visit.
+ * @type {(standing: Standing) => Notice | undefined}
+ */
+function safekeeping({ streak }) {
   if (setting("advised") || isInstalled() || parent !== window) return;
-  if (!canKeepRecord() || !client.token || !standing().streak) return;
+  if (!canKeepRecord() || !client.token || !streak) return;
   const onClose = () => choose("advised", true);
   const action = () => {
     onClose();

@@ -21,6 +21,7 @@ import { current, isDealing, latestIn, turn } from "./table.js";
 /**
  * @import {Game} from "../../javascript/src/api.js"
  * @import {Play} from "../../javascript/src/public.js"
+ * @import {Standing} from "./streak.js"
  * @import {Latest} from "./table.js"
  */
 
@@ -30,13 +31,14 @@ const clock = new Clock(byId("clock"), (pile) => turn(guessing() ? pile : undefi
 export function draw() {
   const play = current();
   const latest = latestIn(play);
+  const dailies = standing();
   keepingFocus(() => {
     drawTable(play, latest);
     drawStory(isDealing() ? undefined : play, latest);
-    drawEnding(isDealing() ? undefined : play, latest);
-    drawControls(play?.game);
+    drawEnding(isDealing() ? undefined : play, latest, dailies);
+    drawControls(play?.game, dailies);
     drawTimes();
-    drawNotice();
+    drawNotice(dailies);
     drawTally();
   });
 }
@@ -130,11 +132,11 @@ function scoreOf({ guesses }) {
   return `Score: ${guesses.correct} of ${guesses.made}.`;
 }
 
-/** @type {(play: Play | undefined, latest: Latest) => void} */
-function drawEnding(play, { revealed }) {
+/** @type {(play: Play | undefined, latest: Latest, dailies: Standing) => void} */
+function drawEnding(play, { revealed }, { finished }) {
   const ended = play?.game.message ? play.game : undefined;
   const date = today()?.date ?? "";
-  const todayIsDone = ended?.date === date || standing().finished.has(date);
+  const todayIsDone = ended?.date === date || finished.has(date);
   byId("play-today").hidden = !ended?.date || todayIsDone;
   for (const id of ["replay", "copy-link"]) byId(id).hidden = !ended?.seed;
   byId("buried").hidden = !ended?.deck || ended.status !== "lost";
@@ -144,8 +146,8 @@ function drawEnding(play, { revealed }) {
   write("buried-cards", revealed ? `They were: ${buried.map(cardName).join(", ")}.` : "");
 }
 
-/** @param {Game} [game] */
-function drawControls(game) {
+/** @type {(game: Game | undefined, dailies: Standing) => void} */
+function drawControls(game, { streak, label }) {
   const usable = {
     turn: game?.next_pile,
     hint: game?.next_pile,
@@ -157,13 +159,13 @@ function drawControls(game) {
     byId(id).setAttribute("aria-disabled", String(!isUsable));
   }
   for (const id of ["classic", "guessing"]) byId(id).checked = Boolean(setting(id));
-  const { streak, label } = standing();
   write("daily-streak", streak ? label : "");
   byId("daily").title = streak ? `Your streak: ${label}` : "";
 }
 
-function drawNotice() {
-  const notice = advice();
+/** @param {Standing} dailies */
+function drawNotice(dailies) {
+  const notice = advice(dailies);
   byId("notice").hidden = !notice;
   byId("tally").hidden = Boolean(notice); // they take turns in one place
   write("notice-text", notice?.text ?? "");

@@ -10,6 +10,7 @@ import { client, today } from "./device.js";
  * @typedef {{onTime: Set<string>, finished: Set<string>, begun: Set<string>}} Dates
  *   `begun` has the unfinished dailies that were dealt on time.
  * @typedef {{date: string, streak: number, isBegun: boolean}} Stake A daily that a streak needs.
+ * @typedef {Dates & {streak: number, best: number, stake?: Stake, label: string}} Standing
  */
 
 const DAY_MS = 86_400_000;
@@ -18,7 +19,7 @@ const MOST_LISTED = 366;
 /** @type {WeakSet<Play>} Delivered or not, since the record is fetched only some time afterwards. */
 const seenWaiting = new WeakSet();
 
-/** @returns {Dates & {streak: number, best: number, stake?: Stake, label: string}} */
+/** @returns {Standing} */
 export function standing() {
   const dates = knownDates();
   const date = today()?.date;
