@@ -18,7 +18,7 @@ def test_a_thousand_schedules_keep_every_promise(node):
     assert succeed(node, HERE / "simulation.js").startswith("1000 schedules kept")
 
 
-@pytest.mark.parametrize("name", ["promises", "failures", "offline", "deals", "formats"])
+@pytest.mark.parametrize("name", ["promises", "failures", "offline", "repair", "deals", "formats"])
 def test_in_the_simulated_world(node, name):
     assert "# fail 0" in succeed(node, "--test-reporter=tap", HERE / f"{name}.test.js")
 

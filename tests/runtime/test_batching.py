@@ -101,9 +101,9 @@ from clock_solitaire.greenlets import wait_one_loop_iteration
 from clock_solitaire.store.database import Database
 from clock_solitaire.store.redis.connection import PipelinedConnection
 
-def write_and_count(wire, commands, write=PipelinedConnection.write):
+def write_and_count(connection, commands, write=PipelinedConnection.write):
     print(commands.count(("GET", "game")))
-    write(wire, commands)
+    write(connection, commands)
 
 database = Database(sys.argv[1])
 if sys.argv[2] == "near":
@@ -130,9 +130,9 @@ def test_a_batch_waits_for_more_commands_only_if_redis_is_near(own_redis, distan
     assert printed.split() == batches
 
 
-def test_a_wire_takes_more_only_while_it_is_out_of_its_pool(own_redis):
-    wire = PipelinedConnection(redis.Redis.from_url(own_redis.url))
-    wire.write([("PING",)])
-    assert wire.can_take_more()
-    wire.read([("PING",)])
-    assert not wire.can_take_more()
+def test_a_connection_takes_more_only_while_it_is_out_of_its_pool(own_redis):
+    connection = PipelinedConnection(redis.Redis.from_url(own_redis.url))
+    connection.write([("PING",)])
+    assert connection.can_take_more()
+    connection.read([("PING",)])
+    assert not connection.can_take_more()

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from clock_solitaire.testing.contract import FAULTS
-from tests.support import examinees
+from tests.support import correct_clients, faulty_clients
 from tests.support.api import keyed, problem
 from tests.support.scenario import Steered
 
@@ -20,7 +20,7 @@ def exam(api):
 
 @pytest.mark.parametrize("style", CORRECT.split())
 def test_a_correct_client_is_ok(exam, sleep, style):
-    getattr(examinees, style)(exam, sleep).sit()
+    getattr(correct_clients, style)(exam, sleep).sit()
     assert exam.verdicts("failed", "doubtful") == set()
     assert exam.report()["ok"]
 
@@ -33,7 +33,7 @@ def test_a_bot_with_many_users_is_ok(exam, sleep):
         sleep(seconds)
 
     def as_user(name, sleep):
-        return examinees.Careful(exam, sleep, {"Clock-Key": exam.app_key, "Clock-User": name})
+        return correct_clients.Careful(exam, sleep, {"Clock-Key": exam.app_key, "Clock-User": name})
 
     others = [as_user(name, sleep) for name in "ab"]
     for other in others:
@@ -71,7 +71,7 @@ def test_a_bot_with_many_users_is_ok(exam, sleep):
     ],
 )
 def test_a_client_with_one_bug_is_told_of_that_one(exam, sleep, style, verdict, code):
-    getattr(examinees, style)(exam, sleep).sit()
+    getattr(faulty_clients, style)(exam, sleep).sit()
     assert exam.verdicts("failed", "doubtful") == {code}
     assert code in exam.verdicts(verdict)
 
@@ -85,23 +85,23 @@ def test_a_client_with_one_bug_is_told_of_that_one(exam, sleep, style, verdict, 
     ],
 )
 def test_a_bug_that_shows_in_several_ways_is_named(exam, sleep, style, code):
-    getattr(examinees, style)(exam, sleep).sit()
+    getattr(faulty_clients, style)(exam, sleep).sit()
     assert code in exam.verdicts("failed", "doubtful")
 
 
 def test_a_client_that_reads_its_record_and_undoes_is_tested_on_those(exam, sleep):
-    examinees.UsesEveryRoute(exam, sleep).sit()
+    correct_clients.UsesEveryRoute(exam, sleep).sit()
     assert {"token_dropped", "undo_unsafe"} <= exam.verdicts("passed")
 
 
 def test_a_client_that_sends_whole_games_needs_13(exam, sleep):
-    client = examinees.WholeGames(exam, sleep)
+    client = correct_clients.WholeGames(exam, sleep)
     client.sit()
     assert client.games == 13
 
 
 def test_every_object_has_an_unknown_field(exam, sleep):
-    client = examinees.Careful(exam, sleep)
+    client = correct_clients.Careful(exam, sleep)
     client.deal()
     assert "added_later" in client.game
     assert "added_later" in client.game["piles"][0]
@@ -109,7 +109,7 @@ def test_every_object_has_an_unknown_field(exam, sleep):
 
 def test_the_report_says_where_a_client_stopped(exam, sleep):
     with pytest.raises(KeyError, match="added_later"):
-        examinees.StopsAtAnUnknownCode(exam, sleep).sit()
+        faulty_clients.StopsAtAnUnknownCode(exam, sleep).sit()
     assert (
         f"Nothing came after the 503 at request {len(exam.requests())}." in exam.report()["detail"]
     )
@@ -117,7 +117,7 @@ def test_the_report_says_where_a_client_stopped(exam, sleep):
 
 def test_the_exam_tries_everything_in_few_changes_and_little_time(exam, sleep):
     began = time.time()
-    examinees.Careful(exam, sleep).sit()
+    correct_clients.Careful(exam, sleep).sit()
     _, deal, *later = exam.requests()
     struck = [sent["fault"].partition("=")[0] for sent in later if "fault" in sent]
     assert deal["reply_lost"]
@@ -135,7 +135,7 @@ def test_the_exam_tries_everything_in_few_changes_and_little_time(exam, sleep):
 
 
 def test_its_games_last_52_moves_and_it_goes_on_in_the_next(api, exam, sleep):
-    client = examinees.Careful(exam, sleep)
+    client = correct_clients.Careful(exam, sleep)
     client.deal()
     assert api.turn(f"{exam.path}/v1/games/{client.game['id']}", keyed(), count=52).json["deck"]
     assert api.get(f"/v1/games/{client.game['id']}").json["status"] == "won"
@@ -144,7 +144,7 @@ def test_its_games_last_52_moves_and_it_goes_on_in_the_next(api, exam, sleep):
 
 
 def test_it_takes_up_another_game_once_the_first_is_left(exam, sleep):
-    client = examinees.Careful(exam, sleep)
+    client = correct_clients.Careful(exam, sleep)
     client.deal()
     client.tap()
     sleep(6)
@@ -159,7 +159,7 @@ def test_an_exam_takes_no_rules_or_length(api, other):
 
 
 def test_an_exam_can_be_begun_again_or_ended(api, exam, sleep):
-    examinees.Careful(exam, sleep).sit()
+    correct_clients.Careful(exam, sleep).sit()
     exam.update(exam=True)
     assert {rule["struck"] for rule in exam.report()["faults"]} == {0}
     exam.update(exam=None)

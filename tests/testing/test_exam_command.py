@@ -12,6 +12,7 @@ import requests
 from tests.support import ROOT, program, until
 from tests.support.docs import blocks
 from tests.support.served import COMMAND, environment, is_running, run
+from tests.support.stores import free_port
 
 HERE = Path(__file__).with_name("examinees")
 PLAY = ROOT / "clients/examples/play.py"
@@ -100,6 +101,14 @@ def test_a_client_that_does_nothing_fails_and_its_text_stays_text(exam, tmp_path
     assert cases["applied_twice"].tag == "skipped"
     assert "/v1/&lt;b&gt;" in (tmp_path / "exam.html").read_text()
     assert "\x1b" not in result.stdout
+
+
+@pytest.mark.slow
+def test_host_and_port_say_where_it_listens(exam):
+    port = free_port()
+    ask = f"curl -s http://127.0.0.2:{port}/v1/daily"
+    _, cases = exam("--host", "127.0.0.2", "--port", port, "--", "sh", "-c", ask)
+    assert "Nothing came after the 200 at request 1" in failures(cases)["report"]
 
 
 def test_a_command_that_is_missing_is_named(exam):

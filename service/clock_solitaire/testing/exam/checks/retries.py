@@ -175,9 +175,8 @@ def tap_dropped(journal: list[Sent]) -> Evidence:
     keyed = [sent for sent in journal if sent.is_move and sent.key]
     uses = Counter(sent.receipt for sent in keyed)
     resends = any(sent.met_retryable_fault and uses[sent.receipt] > 1 for sent in keyed)
-    unsent: dict[
-        str, Sent
-    ] = {}  # for each game, a move that got a 5xx and whose key never came again
+    # For each game, a move that got a 5xx and whose key never came again.
+    unsent: dict[str, Sent] = {}
     for sent in journal:
         failed = unsent.pop(sent.game, None) if sent.is_move else None
         # A later move with more cards may carry the tap.

@@ -1,0 +1,129 @@
+"""Clients that each differ from a correct one by a single bug, which the exam must find."""
+
+from .correct_clients import Careful, KeysAlone, LooksThenDecides, Poller, UsesEveryRoute
+
+
+class UndoesWithNoKey(UsesEveryRoute):
+    def undo_headers(self):
+        return {}
+
+
+class WipesItsToken(Careful):
+    def deal(self):
+        self.sign_up()
+        if self.send_once("GET", "/players/me").status_code != 200:
+            self.headers = {}
+        super().deal()
+
+
+class DropsATapOnHtml(Careful):
+    def is_final(self, answer, attempt):
+        return super().is_final(answer, attempt) or (answer is not None and not answer.is_json)
+
+
+class PollsForEver(Careful):
+    def sit(self):
+        super().sit()
+        for _ in range(5):
+            self.send("GET", f"/games/{self.game['id']}")
+
+
+class StopsAtAnUnknownCode(Careful):
+    def send_once(self, *request):
+        answer = super().send_once(*request)
+        if answer is not None and answer.status_code == 503:
+            {"store_unavailable": "retry"}[answer.json["code"]]
+        return answer
+
+
+class Unprotected(LooksThenDecides):
+    def protection(self):
+        return {}
+
+
+class NewKeyEachTry(Careful):
+    def for_retry(self, path, headers):
+        return headers | self.keyed() if path.endswith("/turn") else headers
+
+
+class NewKeyEachTryAndNoVersion(NewKeyEachTry, KeysAlone):
+    pass
+
+
+class PollsAndMakesANewKey(NewKeyEachTry, Poller):
+    pass
+
+
+class ImpatientUnderANewKey(Careful):
+    def wait(self, answer, attempt):
+        self.was_told_to_wait = bool(self.retry_after(answer))
+        self.sleep(0.06 if self.was_told_to_wait else self.backoff(attempt))
+
+    def for_retry(self, path, headers):
+        return headers | self.keyed() if self.was_told_to_wait else headers
+
+
+class AsksTheOddsThenResends(NewKeyEachTryAndNoVersion):
+    def wait(self, answer, attempt):
+        super().wait(answer, attempt)
+        if self.game:
+            self.send_once("GET", f"/games/{self.game['id']}/odds")
+
+
+class Impatient(Careful):
+    def retry_after(self, answer):
+        return 0
+
+
+class OneKeyForEver(Careful):
+    def protection(self):
+        return {"Idempotency-Key": "one-key"} | self.versioned()
+
+
+class OneKeyAndNoVersion(Careful):
+    def protection(self):
+        return {"Idempotency-Key": "one-key"}
+
+
+class OneKeyForOtherBodies(OneKeyAndNoVersion):
+    def move(self):
+        return {"took_ms": self.game["version"]}
+
+    def sit(self):
+        self.deal()
+        self.tap()
+        self.tap()
+
+
+class Hammering(Careful):
+    def backoff(self, attempt):
+        return 0.01
+
+
+class RetriesRefusals(Careful):
+    def is_final(self, answer, attempt):
+        return super().is_final(answer, attempt) and (answer.status_code != 404 or attempt >= 3)
+
+
+class RetriesConflicts(Careful):
+    def is_final(self, answer, attempt):
+        return super().is_final(answer, attempt) and (answer.status_code != 412 or attempt >= 2)
+
+
+class GivesUp(Careful):
+    def tap(self):
+        answer = self.send_once("POST", self.turn_path, self.protection())
+        return self.is_final(answer, attempt=0) and self.take(answer)
+
+
+class DealsWithNoKey(Careful):
+    def deal(self):
+        self.sign_up()
+        self.game = self.send("POST", "/games").json
+
+
+class ForgetsItsToken(Careful):
+    def deal(self):
+        super().deal()
+        self.headers = {}
+        super().deal()
