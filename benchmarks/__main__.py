@@ -10,7 +10,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "token": lambda o: speed.with_a_user_token(o.rounds, o.seconds),
     "distance": lambda o: speed.with_a_distant_redis(o.rounds, o.seconds),
     "million": lambda o: speed.with_a_million_games(o.rounds, o.seconds),
-    "fsync": lambda o: speed.with_each_write_synced(o.rounds, o.seconds),
+    "fsync": lambda o: speed.with_no_file(o.rounds, o.seconds),
     "replica": lambda o: speed.waiting_for_a_replica(o.rounds, o.seconds),
     "neighbours": lambda o: neighbours.turns_beside_a_load(8 * o.seconds),
     "groups": lambda o: groups.together_and_apart(o.rounds),

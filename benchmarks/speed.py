@@ -99,11 +99,11 @@ def with_a_million_games(rounds: int, seconds: int) -> None:
         _compare("Turn", one, base, partial(small.fill, 10_000), rounds)
 
 
-def with_each_write_synced(rounds: int, seconds: int) -> None:
-    with Rig(fsync="always") as durable, Rig() as volatile:
-        urls = {rig: rig.serve() for rig in (durable, volatile)}
-        _heading("appendfsync always", "With no file")
-        for name, call in list(CALLS.items())[-3:]:
+def with_no_file(rounds: int, seconds: int) -> None:
+    with Rig() as volatile, Rig(fsync="always") as durable:
+        urls = {rig: rig.serve() for rig in (volatile, durable)}
+        _heading("With no file", "Each write synced")
+        for name, call in _WHAT_CLIENTS_SEND.items():
             durable.fill(20_000, call.of_players)
             one, base = (partial(rig.load, url, call, seconds) for rig, url in urls.items())
             _compare(name, one, base, partial(volatile.fill, 10_000, call.of_players), rounds)
