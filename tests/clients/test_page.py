@@ -149,7 +149,6 @@ def test_the_keyboard_alone_does_everything_and_each_key_acts_once(visit):
     game.press("p").shows(moves=0)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("scheme", "device"), [("light", PHONE), ("dark", {})])
 def test_each_screen_fits_and_has_no_axe_violation(visit, scheme, device):
     game = visit(color_scheme=scheme, **device)

@@ -9,7 +9,6 @@ export async function visited() {
   const { client } = await world.run(device.open());
   const play = await world.run(client.newGame({ mode: "winnable" }));
   await world.pass(1000);
-  world.requests = [];
   const record = () => world.model.players.get(client.token);
   return { world, device, client, play, record };
 }

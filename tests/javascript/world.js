@@ -27,7 +27,6 @@ export class World {
   timers = new Set();
   faultRate = 0;
   isOffline = false;
-  requests = [];
 
   constructor(seed, turned = WINNABLE) {
     process.env.TZ = "UTC";
@@ -90,7 +89,6 @@ export class World {
   async fetch(url, { method, headers, body }) {
     const fault = this.random() < this.faultRate ? this.pick(FAULTS) : undefined;
     await this.wait(this.below(fault === "late" ? 15_000 : 60));
-    this.requests.push({ method, url, headers, body });
     if (this.isOffline || fault === "refused") throw new TypeError("Failed to fetch");
     if (fault === "busy")
       return response(503, JSON.stringify(problem(503, "store_unavailable").body), {
@@ -128,11 +126,11 @@ export class Device {
     Object.assign(this, { world, slowMs, lagMs });
   }
 
-  async open(url = SERVICE, user = undefined) {
+  async open(url = SERVICE) {
     const tab = new Tab(this);
     this.tabs.push(tab);
     const fetch = (...request) => tab.unlessDead(() => this.world.fetch(...request));
-    tab.client = await openClient({ url, storage: tab.storage, fetch, user });
+    tab.client = await openClient({ url, storage: tab.storage, fetch });
     return tab;
   }
 }

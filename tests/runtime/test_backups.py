@@ -73,7 +73,6 @@ def test_format_1_is_restored(tmp_path):
     assert "frozen: 77 a minute" in succeed(*COMMAND, "keys", "list", "--data-dir", tmp_path)
 
 
-@pytest.mark.slow
 def test_a_snapshot_from_redis_cli_is_restored_unless_it_is_damaged(source, tmp_path):
     _, folder, turned = source
     snapshot = tmp_path / "backup.rdb"

@@ -52,7 +52,6 @@ def test_a_private_server_that_dies_is_started_again(tmp_path):
         assert served.post(f"{game}/turn").json()["version"] == 1
 
 
-@pytest.mark.slow
 def test_a_start_waits_for_a_serve_that_is_stopping(tmp_path):
     with Served("--data-dir", tmp_path, "--test-mode") as first, ThreadPoolExecutor() as pool:
         game = first.deal()
@@ -63,7 +62,6 @@ def test_a_start_waits_for_a_serve_that_is_stopping(tmp_path):
             assert second.get(game).json() == turn.result().json()
 
 
-@pytest.mark.slow
 def test_a_folder_or_port_in_use_gets_one_line_and_harms_nothing(tmp_path):
     with Served("--data-dir", tmp_path / "a") as served:
         game = served.deal()

@@ -99,7 +99,6 @@ def test_a_worker_that_starts_after_the_replica_has_gone_says_so(pair, capsys):
     assert capsys.readouterr().err.count(NO_REPLICA) == 1
 
 
-@pytest.mark.slow
 def test_changes_go_on_without_a_replica_and_wait_again_when_it_is_back(pair):
     def deals():
         return served.post("/v1/games").ok
