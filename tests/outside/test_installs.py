@@ -61,9 +61,14 @@ def test_make_run_in_a_fresh_clone_with_no_redis_installed(tmp_path):
         served.stop(signal.SIGTERM)
 
 
+def build_wheel(source, venv, folder):
+    succeed(venv / "pip", "wheel", "--quiet", "--no-deps", "-w", folder, source)
+    [wheel] = folder.glob("*.whl")
+    return wheel
+
+
 def test_a_wheel_plays_and_brings_its_pytest_fixture(venv, tmp_path):
-    succeed(venv / "pip", "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT)
-    [wheel] = tmp_path.glob("*.whl")
+    wheel = build_wheel(ROOT, venv, tmp_path)
     succeed(venv / "pip", "install", *PINNED, f"{wheel}[client]", "pytest", "pytest-xdist")
     without_redis = run(venv / "clock-solitaire", "serve", "--test-mode", "--port", 0, PATH="")
     assert without_redis.returncode == 1
@@ -106,12 +111,13 @@ clock.turn("id", count="3")  # type: ignore[arg-type]
 """
 
 
-@pytest.mark.parametrize(
-    "source",
-    [ROOT / "clients/python", f"git+file://localhost{ROOT}#subdirectory=clients/python"],
-    ids=["folder", "git"],
-)
-def test_the_python_client_installs_alone_plays_and_is_typed(venv, served, tmp_path, source):
+@pytest.mark.parametrize("way", ["folder", "git", "wheel"])
+def test_the_python_client_installs_alone_plays_and_is_typed(venv, served, tmp_path, way):
+    source = ROOT / "clients/python"
+    if way == "git":
+        source = f"git+file://localhost{ROOT}#subdirectory=clients/python"
+    elif way == "wheel":
+        source = build_wheel(source, venv, tmp_path)
     succeed(venv / "pip", "install", *PINNED, source)
     assert "flask" not in succeed(venv / "pip", "list").lower()
     [bot] = blocks("README.md", "python")
