@@ -11,7 +11,7 @@ from clock_solitaire.api.http.problems import KINDS
 from clock_solitaire.config import Settings, flag_for
 from clock_solitaire.testing.exam.report import CHECKS
 from tests.support import ROOT
-from tests.support.docs import blocks, run_examples
+from tests.support.docs import blocks, run_examples, shown
 from tests.support.served import Served, succeed
 
 
@@ -23,8 +23,8 @@ def test_the_readmes_bot_wins_the_daily(served):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
 def test_a_pages_requests_print_what_it_says(served, page):
-    [shown] = blocks(page, "text")
-    assert run_examples(page, served) == shown
+    [printed] = blocks(page, "text")
+    assert run_examples(page, served) == printed
 
 
 def test_the_tutorials_requests_get_the_answers_that_it_shows(served, tmp_path):
@@ -36,8 +36,8 @@ def test_the_tutorials_requests_get_the_answers_that_it_shows(served, tmp_path):
     whole_game, *parts = blocks("docs/tutorial.md", "json")
     del dealt["piles"][1:12]  # as the page says
     assert steady(whole_game) == dealt
-    for shown, answer in zip("".join(parts).splitlines(), answers, strict=True):
-        assert steady(shown).items() <= answer.items()
+    for part, answer in zip("".join(parts).splitlines(), answers, strict=True):
+        assert steady(part).items() <= answer.items()
 
 
 def test_the_integration_guides_commands_and_bot_print_what_it_says(own_redis, tmp_path):
@@ -47,7 +47,7 @@ def test_the_integration_guides_commands_and_bot_print_what_it_says(own_redis, t
         path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
         variables = {"PATH": path, "REDIS_URL": own_redis.url, "CLOCK_URL": served.url}
         printed = run_examples(page, served, cwd=tmp_path, **variables)
-    assert printed == "".join(blocks(page, "text"))
+    assert printed == shown(page)
     record, game = map(json.loads, (tmp_path / "export.jsonl").read_text().splitlines())
     assert record["daily"]["current_streak"] == 0
     assert len(game["moves"]) == 5

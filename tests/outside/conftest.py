@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from tests.support import RELEASES, ROOT
-from tests.support.docs import blocks
+from tests.support.docs import allow_modules, blocks
 from tests.support.served import succeed
 
 
@@ -21,7 +21,7 @@ def release(request, tmp_path_factory):
 def npm_project(tmp_path_factory):
     """One that has installed the tarball, and borrows the checkout's tools."""
     folder = tmp_path_factory.mktemp("project")
-    (folder / "package.json").write_text('{"type": "module"}')
+    allow_modules(folder)
     succeed("bash", "-ec", blocks("docs/front-ends.md", "bash")[0], cwd=folder, CHECKOUT=ROOT)
     (folder / "node_modules/@playwright").symlink_to(ROOT / "node_modules/@playwright")
     return folder

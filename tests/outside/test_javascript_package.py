@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support import ROOT
-from tests.support.docs import blocks, run_playwright_recipe, run_scripts
+from tests.support.docs import allow_modules, blocks, run_playwright_recipe, run_scripts, shown
 from tests.support.page import needs_chromium
 from tests.support.served import succeed
 
@@ -42,7 +42,7 @@ play.game.status === "wonn";
 
 
 def test_the_tarball_plays(npm_project, served):
-    assert run_scripts(GUIDE, served, npm_project) == "".join(blocks(GUIDE, "text"))
+    assert run_scripts(GUIDE, served, npm_project) == shown(GUIDE)
 
 
 def test_the_readmes_front_end_turns_a_card(npm_project, served):
@@ -55,9 +55,9 @@ def test_the_routes_can_be_imported_alone(npm_project, served):
 
 def test_the_git_url_plays_and_brings_no_other_package(tmp_path, served):
     _, install = blocks(GUIDE, "bash")
-    (tmp_path / "package.json").write_text('{"type": "module"}')
+    allow_modules(tmp_path)
     succeed("bash", "-ec", install, cwd=tmp_path, CHECKOUT=ROOT)
-    assert run_scripts(GUIDE, served, tmp_path) == "".join(blocks(GUIDE, "text"))
+    assert run_scripts(GUIDE, served, tmp_path) == shown(GUIDE)
     assert [each.name for each in tmp_path.glob("node_modules/[!.]*")] == ["clock-solitaire-client"]
 
 

@@ -10,7 +10,15 @@ import pytest
 
 from tests.support import RELEASES, ROOT
 from tests.support.api import keyed
-from tests.support.docs import blocks, run_examples, run_playwright_recipe, run_scripts
+from tests.support.docs import (
+    add_acl_user,
+    allow_modules,
+    blocks,
+    run_examples,
+    run_playwright_recipe,
+    run_scripts,
+    shown,
+)
 from tests.support.page import needs_chromium
 from tests.support.served import Served, succeed
 
@@ -31,10 +39,6 @@ def pages(**releases_by_page):
         for release in releases
     ]
     return pytest.mark.parametrize(("release", "page"), pairs, indirect=["release"])
-
-
-def shown(page):
-    return "".join(blocks(page, "text"))
 
 
 @pages(api=RELEASES, testing_clients=RELEASES[:2])
@@ -83,7 +87,7 @@ def test_the_pytest_recipes_pass(release, page, tmp_path):
 
 @pages(clients=RELEASES)
 def test_the_routes_example_wins(release, page, served, tmp_path):
-    (tmp_path / "package.json").write_text('{"type": "module"}')
+    allow_modules(tmp_path)
     shutil.copy(ROOT / "clients/javascript/src/api.js", tmp_path)
     assert run_scripts(release / page, served, tmp_path) == "All 52 cards are face up\n"
 
@@ -120,10 +124,7 @@ def test_the_backup_recipe_gives_a_folder_that_opens(release, page, tmp_path):
 
 @pages(configuration=RELEASES[1:])
 def test_the_acl_user_can_play_a_daily(release, page, own_redis):
-    [commands] = blocks(release / page, "redis")
-    for command in commands.splitlines():
-        own_redis(*command.split())
-    url = f"redis://clock:secret@{own_redis.address}"
+    url = add_acl_user(release / page, own_redis)
     with Served("--redis-url", url, "--redis-prefix", "clock:") as served:
         player = {"Authorization": f"Bearer {served.post('/v1/players').json()['token']}"}
         game = served.post("/v1/daily/games", headers=player | keyed()).headers["Location"]

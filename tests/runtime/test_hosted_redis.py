@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import ROOT, program, stores, until
 from tests.support.api import add_app, api_for, keyed, problem
-from tests.support.docs import blocks
+from tests.support.docs import add_acl_user
 from tests.support.served import Served, succeed
 
 pytestmark = pytest.mark.slow
@@ -119,10 +119,7 @@ def test_redis_over_tls(tls, tmp_path, kind):
 @pytest.fixture
 def least(own_redis):
     """The URL of the user that the docs give."""
-    [commands] = blocks("docs/configuration.md", "redis")
-    for line in commands.splitlines():
-        own_redis(*line.split())
-    return f"redis://clock:secret@{own_redis.address}"
+    return add_acl_user("docs/configuration.md", own_redis)
 
 
 def test_the_documented_user_is_enough(least):

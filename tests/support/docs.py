@@ -32,3 +32,21 @@ def run_playwright_recipe(page, served, folder):
     config = json.dumps({"use": use, "expect": {"timeout": 20_000}, "timeout": 90_000})
     (folder / "playwright.config.mjs").write_text(f"export default {config}")
     return succeed(ROOT / "node_modules/.bin/playwright", "test", cwd=folder)
+
+
+def shown(page):
+    """What a page says that its examples print."""
+    return "".join(blocks(page, "text"))
+
+
+def allow_modules(folder):
+    """Make Node read the folder's .js files as ES modules, as the guides assume."""
+    (folder / "package.json").write_text('{"type": "module"}')
+
+
+def add_acl_user(page, server):
+    """Give a Redis the user that a page describes, and return that user's URL."""
+    [commands] = blocks(page, "redis")
+    for command in commands.splitlines():
+        server(*command.split())
+    return f"redis://clock:secret@{server.address}"
