@@ -9,62 +9,106 @@ import redis
 from ...greenlets import deadline
 from .connection import Command, PipelinedConnection
 from .sentinels import MasterPool
-from .watch import INFO, ServerWatch
+from .watch import ServerWatch
 
 BATCH_SECONDS = 1.2  # a socket's own timeout is for each read, so a reply could drip for ever
-_REPLICA_WAIT_MS = 700
+REPLICA_SECONDS = 3
+_WAIT_MS = 100  # between two WAITs, the policy can learn that the replica is down
+_WAIT_MS_IF_FIXED = 700  # WAIT alone must then suffice, since INFO may be forbidden
+_REPLICATION = ("INFO", "replication")
+# From Redis 7.2, WAIT covers only its own connection's writes. A retry that finds its work done
+# writes nothing, so this write goes before each WAIT. It leaves nothing behind.
+_WRITE = "#!lua flags=allow-oom\nredis.call('SET', KEYS[1], '') redis.call('DEL', KEYS[1])"
 
 
 class Batch:
     """Creating a batch sends its commands. Raises RedisError, or TimeoutError."""
 
     def __init__(
-        self,
-        connection: PipelinedConnection,
-        commands: Sequence[Command],
-        watch: ServerWatch,
-        is_durable: bool,
+        self, connection: PipelinedConnection, commands: Sequence[Command], watch: ServerWatch
     ) -> None:
         self._connection = connection
-        self._commands = list(commands)
         self._watch = watch
-        self._has_wait = is_durable and watch.replicas.required > 0
-        self._has_info = watch.is_due()
-        if self._has_wait:  # WAIT covers only the writes of its own connection
-            self._commands.append(("WAIT", watch.replicas.required, _REPLICA_WAIT_MS))
-        if self._has_info:
-            self._commands.append(INFO)
+        self._questions = watch.questions if watch.is_due() else []
+        self._commands = [*self._questions, *commands]
         self._written_at = time.monotonic()
-        self._replies: list[Any] = []
         connection.write(self._commands)
 
     def age(self) -> float:
         return time.monotonic() - self._written_at
 
-    def read(self) -> None:
+    def read(self) -> list[Any]:
+        """A reply or an error for each command."""
         with deadline(max(0, BATCH_SECONDS - self.age())):
-            self._replies = self._connection.read(self._commands)
-
-    def replies(self) -> list[Any]:
-        """A reply or an error for each of the callers' commands. Call `read` first."""
-        replies = list(self._replies)
-        if self._has_info:
-            self._watch.note(replies.pop())
-        error = self._replication_error(confirmed=replies.pop()) if self._has_wait else None
-        if error or any(isinstance(reply, redis.ReadOnlyError) for reply in replies):
-            # The server may be a demoted master, whose address now leads to the new master.
+            replies = self._connection.read(self._commands)
+        if self._questions:
+            self._watch.note(*replies[: len(self._questions)])
+        if any(isinstance(reply, redis.ReadOnlyError) for reply in replies):
+            # The server is a demoted master, whose address may now lead to the new master.
             self._connection.reconnect_pool()
-        if error:
-            return [reply if isinstance(reply, Exception) else error for reply in replies]
-        return replies
+        return replies[len(self._questions) :]
 
-    def _replication_error(self, confirmed: int | Exception) -> Exception | None:
-        if not self._watch.replicas.may_acknowledge(confirmed, self._written_at):
-            return redis.ConnectionError("too few replicas confirmed the change")
-        # In a planned failover, the replicas that are not promoted go on confirming for a while.
+
+class DurableBatch(Batch):
+    """Its replies are given only once a replica has its changes, if the policy requires that.
+
+    WAIT blocks its connection, so no other batch may be in flight behind this one.
+    """
+
+    def __init__(
+        self, connection: PipelinedConnection, commands: Sequence[Command], watch: ServerWatch
+    ) -> None:
+        self._policy = watch.replicas
+        self._changes = commands  # there are none if every caller has timed out
+        first_wait = self._wait_for(1) if commands and self._policy.must_wait() else []
+        super().__init__(connection, [*commands, *first_wait], watch)
+
+    def read(self) -> list[Any]:
+        with self._connection.held():  # WAIT covers only the writes of its own connection
+            replies = super().read()
+            own = replies[: len(self._changes)]
+            if all(isinstance(reply, Exception) for reply in own):
+                return own  # there is nothing to acknowledge, as when a script must be loaded first
+            error = self._await_replica(replies[len(self._changes) :])
+        if error:
+            self._connection.reconnect_pool()  # its address may lead to a new master by now
+        return [reply if isinstance(reply, Exception) else error or reply for reply in own]
+
+    def _await_replica(self, wait_replies: list[Any]) -> Exception | None:
         pool = self._connection.pool
-        if isinstance(pool, MasterPool):
-            with deadline(BATCH_SECONDS):
-                if not pool.is_still_master(self._connection.address):
+        confirmed = 0
+        info_after_changes = None
+        while True:
+            if wait_replies:
+                write, info_before_wait, count, info = wait_replies
+                if isinstance(write, Exception) and isinstance(count, int):
+                    count = 0  # the slot may be moving, and the offsets must then decide
+                info_after_changes = info_after_changes or info_before_wait
+                confirmed = self._policy.count_confirmations(count, info_after_changes, info)
+            # In a planned failover, the replicas that are not promoted go on confirming.
+            if isinstance(pool, MasterPool):
+                with deadline(BATCH_SECONDS):
+                    view = pool.look()
+                if view.is_promoting or view.master != self._connection.address:
                     return redis.ConnectionError("the master was being replaced")
-        return None
+                self._policy.candidates = view.candidates
+            if self._policy.is_enough(confirmed):
+                return None
+            has_failed = any(isinstance(reply, Exception) for reply in wait_replies[1:])
+            if has_failed or self.age() > REPLICA_SECONDS:
+                return redis.ConnectionError("too few replicas confirmed the change")
+            wait_replies = Batch(
+                self._connection, self._wait_for(confirmed + 1), self._watch
+            ).read()
+
+    def _wait_for(self, replicas: int) -> list[Command]:
+        fixed = self._policy.fixed
+        wait = ("WAIT", fixed, _WAIT_MS_IF_FIXED) if fixed else ("WAIT", replicas, _WAIT_MS)
+        write = ("EVAL", _WRITE, 1, _key_in_same_slot(self._changes[-1]))
+        return [write, _REPLICATION, wait, _REPLICATION]
+
+
+def _key_in_same_slot(command: Command) -> str:
+    """A name that nothing uses, and that begins with the service's prefix."""
+    key = command[3] if command[0] in ("EVAL", "EVALSHA") else command[1]
+    return f"{key!s}{{{key!s}}}"

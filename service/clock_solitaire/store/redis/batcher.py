@@ -14,7 +14,7 @@ from gevent.event import AsyncResult, Event
 from gevent.pool import Pool
 
 from ...greenlets import deadline, under_gevent, wait_one_loop_iteration
-from .batch import BATCH_SECONDS, Batch
+from .batch import BATCH_SECONDS, Batch, DurableBatch
 from .connection import Command, PipelinedConnection
 from .sentinels import MasterPool
 from .watch import ServerWatch
@@ -26,12 +26,13 @@ _NEAR_SECONDS = 0.005
 
 
 class CommandBatcher:
-    """If `is_durable`, each batch waits for replicas, and none is sent during a promotion."""
+    """If `is_durable`, batches go one at a time, wait for replicas, and pause for a promotion."""
 
     def __init__(self, server: redis.Redis, watch: ServerWatch, is_durable: bool) -> None:
         self.server = server
         self._watch = watch
         self._is_durable = is_durable
+        self._start_batch = DurableBatch if is_durable else Batch
         self._waiting: Calls = {}
         self._is_sending = False
         self._is_near = False  # whether any batch has been answered within _NEAR_SECONDS
@@ -51,9 +52,7 @@ class CommandBatcher:
 
     def _send_alone(self, commands: Sequence[Command]) -> list[Any]:
         self._follow_sentinels()
-        batch = Batch(PipelinedConnection(self.server), commands, self._watch, self._is_durable)
-        batch.read()
-        return batch.replies()
+        return self._start_batch(PipelinedConnection(self.server), commands, self._watch).read()
 
     def _send_with_others(self, commands: Sequence[Command]) -> list[Any]:
         reply: AsyncResult[Any] = AsyncResult()
@@ -70,7 +69,7 @@ class CommandBatcher:
     def _readers(self) -> Pool:
         # If the pool has one connection, it must be freed after each batch for other batchers.
         is_shared = self.server.connection_pool.max_connections == 1
-        return Pool(1 if is_shared else _MOST_IN_FLIGHT)
+        return Pool(1 if is_shared or self._is_durable else _MOST_IN_FLIGHT)
 
     def _send_waiting(self) -> None:
         while self._waiting:
@@ -95,7 +94,7 @@ class CommandBatcher:
                 connection = self._open_connection()
                 calls = self._take_waiting()
                 commands = [command for asked in calls.values() for command in asked]
-                batch = Batch(connection, commands, self._watch, self._is_durable)
+                batch = self._start_batch(connection, commands, self._watch)
         except Exception as error:  # each caller raises it
             _fail(calls or self._take_waiting(), error)
             return
@@ -109,14 +108,12 @@ class CommandBatcher:
         if earlier_read:
             earlier_read.wait()
         try:
-            try:
-                batch.read()
-            finally:
-                this_read.set()
-            replies = batch.replies()
+            replies = batch.read()
         except Exception as error:
             _fail(calls, error)
             return
+        finally:
+            this_read.set()
         if calls and batch.age() < _NEAR_SECONDS:  # an empty batch may never have left
             self._is_near = True
         answered = 0

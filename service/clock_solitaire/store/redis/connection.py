@@ -5,7 +5,8 @@ This relies on undocumented parts of redis-py: a connection's `pack_commands`,
 `update_active_connections_for_reconnect`; and `Redis.parse_response`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import redis
@@ -48,6 +49,15 @@ class PipelinedConnection:
         except BaseException:
             self._connection.disconnect()
             raise
+        finally:
+            self._finish_batch()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep the connection out of its pool between one batch and the next."""
+        self._in_flight += 1
+        try:
+            yield
         finally:
             self._finish_batch()
 

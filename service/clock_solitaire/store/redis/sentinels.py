@@ -1,4 +1,4 @@
-"""Which server the sentinels name as master, and whether they are about to name another.
+"""Which server the sentinels name as master, and which replicas they could promote.
 
 redis-py asks one sentinel, and only when it connects. But in a planned failover the old master
 goes on taking writes for ten seconds, and at first only the sentinel in charge knows of it.
@@ -7,13 +7,14 @@ This relies on undocumented parts of redis-py: `Sentinel.sentinels` and `sentine
 `SentinelConnectionPool`'s `sentinel_manager`, `service_name` and `get_master_address`.
 """
 
+import math
 import time
 from typing import Any, NamedTuple
 
 import redis
 from redis.sentinel import MasterNotFoundError, Sentinel, SentinelConnectionPool
 
-Address = tuple[str, int]
+from .replicas import Address, Candidates
 
 _TRUSTED_SECONDS = 0.25
 _REST_SECONDS = 10  # how long to skip a silent sentinel, since asking it delays requests
@@ -21,12 +22,22 @@ _SEARCH_SECONDS = 10
 _PROMOTING = ("select_slave", "send_slaveof_noone", "wait_promotion")
 
 
-class _View(NamedTuple):
-    """What one sentinel says. Of two views, the greater is the later."""
+class View(NamedTuple):
+    """What the sentinels say together."""
+
+    master: Address
+    is_promoting: bool
+    candidates: Candidates
+
+
+class _Report(NamedTuple):
+    """What one sentinel says."""
 
     epoch: int  # goes up with each promotion
     is_promoting: bool
     master: Address
+    sentinels: int
+    replicas: list[dict[str, Any]]
 
 
 class Sentinels(Sentinel):
@@ -35,7 +46,7 @@ class Sentinels(Sentinel):
         self._listed = set(addresses)
         self._unlisted: dict[Address, redis.Redis] = {}
         self._next_search = 0.0
-        self._view: _View | None = None
+        self._view: View | None = None
         self._trusted_until = 0.0
         self._resting_until: dict[redis.Redis, float] = {}
 
@@ -50,23 +61,23 @@ class Sentinels(Sentinel):
         """Whether a replica was being promoted when the sentinels were last asked."""
         return self._view is not None and self._view.is_promoting
 
-    def look(self, name: str) -> _View:
-        """Ask every sentinel. If none answers, the master that they last named is kept."""
-        views = []
+    def look(self, name: str) -> View:
+        """Ask every sentinel. If none answers, what they last said is kept."""
+        reports = []
         errors = []
         for sentinel in [*self.sentinels, *self._unlisted.values()]:
             if self._view and time.monotonic() < self._resting_until.get(sentinel, 0):
                 continue
             try:
-                views.append(_ask(sentinel, name))
+                reports.append(_ask(sentinel, name))
                 if time.monotonic() >= self._next_search:
                     self._find_unlisted(sentinel, name)
             except redis.RedisError as error:
                 errors.append(str(error))
                 if isinstance(error, redis.TimeoutError) or sentinel not in self.sentinels:
                     self._resting_until[sentinel] = time.monotonic() + _REST_SECONDS
-        if views:
-            self._view = max(views)
+        if reports:
+            self._view = _combine(reports)
         elif self._view is None:
             raise MasterNotFoundError(f"No master found for {name!r}: {' '.join(errors)}")
         self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
@@ -94,19 +105,52 @@ class MasterPool(SentinelConnectionPool, redis.BlockingConnectionPool):
         """Disown the connections to a server that is no longer master."""
         self.get_master_address()  # type: ignore[no-untyped-call]
 
-    def is_still_master(self, address: Address) -> bool:
-        view = self.sentinel_manager.look(self.service_name)
-        return view.master == address and not view.is_promoting
+    def look(self) -> View:
+        return self.sentinel_manager.look(self.service_name)
 
 
-def _ask(sentinel: redis.Redis, name: str) -> _View:
+def _ask(sentinel: redis.Redis, name: str) -> _Report:
+    # redis-py parses this reply only under its old name, which a sentinel's user may not have.
+    sentinel.set_response_callback(
+        "SENTINEL REPLICAS", sentinel.response_callbacks["SENTINEL SLAVES"]
+    )
     questions = sentinel.pipeline(transaction=False)
-    questions.execute_command("SENTINEL MASTERS")
-    # Unlike SENTINEL MASTERS, this names the new master as soon as it has been promoted.
+    questions.execute_command("SENTINEL MASTER", name)
+    # Unlike SENTINEL MASTER, this names the new master as soon as it has been promoted.
     questions.execute_command("SENTINEL GET-MASTER-ADDR-BY-NAME", name)
-    groups, master = questions.execute()
-    if name not in groups:
-        raise MasterNotFoundError("A sentinel knows no group of that name.")
-    host, port = master
-    is_promoting = groups[name].get("failover-state") in _PROMOTING
-    return _View(groups[name]["config-epoch"], is_promoting, (host.decode(), port))
+    questions.execute_command("SENTINEL REPLICAS", name)
+    group, (host, port), replicas = questions.execute()
+    is_promoting = group.get("failover-state") in _PROMOTING
+    sentinels = group["num-other-sentinels"] + 1
+    return _Report(group["config-epoch"], is_promoting, (host.decode(), port), sentinels, replicas)
+
+
+def _combine(reports: list[_Report]) -> View:
+    latest = max(reports, key=lambda report: (report.epoch, report.is_promoting))
+    replicas = [
+        each for report in reports if report.epoch == latest.epoch for each in report.replicas
+    ]
+    # A minority may be cut off along with the master, while the others promote a replica.
+    is_majority = 2 * len(reports) > latest.sentinels
+    up = [
+        each for each in replicas if _is_eligible(each) and not (is_majority and each["is_sdown"])
+    ]
+    # A former master is listed among the replicas before it has become one.
+    following = [each for each in up if each["runid"] and each["role-reported"] == "slave"]
+    # Sentinel chooses by the lowest priority first, and only then by who is most up to date.
+    priority = min((each["slave-priority"] for each in following), default=math.inf)
+    preferred = _addresses([each for each in up if each["slave-priority"] <= priority])
+    candidates = Candidates(
+        len(preferred & _addresses(following)), _addresses(replicas) - preferred
+    )
+    return View(latest.master, latest.is_promoting, candidates)
+
+
+def _is_eligible(replica: dict[str, Any]) -> bool:
+    """Sentinel passes over a replica of priority 0, and one that has long lost its master."""
+    is_stale: bool = replica["master-link-down-time"] > 10 * replica["down-after-milliseconds"]
+    return replica["slave-priority"] > 0 and not is_stale
+
+
+def _addresses(replicas: list[dict[str, Any]]) -> frozenset[Address]:
+    return frozenset((each["ip"], each["port"]) for each in replicas)

@@ -31,7 +31,7 @@ class Observer:
         """The number of keys that a server has evicted has changed."""
 
     def note_unreplicated_change(self) -> None:
-        """A change was made on a master that has lost its replicas."""
+        """A change was made on a master that has no replica left to take over."""
 
 
 class Servers:
@@ -63,6 +63,9 @@ class Servers:
     def find_replicas(self) -> None:
         for node in self._master_nodes():
             self._refresh_watch(node)
+
+    def may_wait_for_replica(self) -> bool:
+        return any(watch.replicas.must_wait() for watch in self._watches.values())
 
     def is_nearly_evicting(self, key: str) -> bool:
         node = self._node_for(key)
@@ -122,18 +125,20 @@ class Servers:
         if not is_durable:
             return self._batcher(node, is_durable=False).send(*commands)
         watch = self._watch(node)
-        if watch.may_have_unseen_replica():
+        policy = watch.replicas
+        if policy.fixed is None and watch.is_due():
             self._refresh_watch(node)
         # A lone server's changes have nothing to wait for, so they share the reads' batches.
         has_sentinels = isinstance(self._server(node).connection_pool, MasterPool)
-        may_fail_over = has_sentinels or watch.replicas.required > 0
-        reply = self._batcher(node, is_durable=may_fail_over).send(*commands)
-        if watch.replicas.has_lost_replicas:
+        must_wait = policy.must_wait()
+        may_wait = must_wait or (has_sentinels and policy.fixed is None)
+        reply = self._batcher(node, is_durable=may_wait).send(*commands)
+        if policy.note_change(was_confirmed=must_wait and policy.must_wait()):
             self._observer.note_unreplicated_change()
         return reply
 
     def _refresh_watch(self, node: ClusterNode | None) -> None:
-        """Any batch carries INFO when that is due."""
+        """Any batch carries the watch's questions when they are due."""
         self._batcher(node, is_durable=False).send_all([("PING",)])
 
     def _master_nodes(self) -> list[ClusterNode | None]:
@@ -170,7 +175,9 @@ class Servers:
         name = _name_of(node)
         if name not in self._watches:
             memory = MemoryWatch(partial(self._observer.note_evictions, name))
-            self._watches[name] = ServerWatch(memory, ReplicaPolicy(name, self._wait_replicas))
+            replicas = ReplicaPolicy(name, self._wait_replicas)
+            address = (node.host, node.port) if node else None
+            self._watches[name] = ServerWatch(memory, replicas, address)
         return self._watches[name]
 
     def _server(self, node: ClusterNode | None) -> redis.Redis:

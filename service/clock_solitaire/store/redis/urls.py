@@ -58,18 +58,29 @@ def connector(url: str) -> Callable[[], Client]:
     uses_tls = bool(options.pop("connection_class", None))
     tls = {name: value for name, value in options.items() if name.startswith("ssl_")}
     _check(redis.SSLConnection if uses_tls else redis.Connection, tls)
-    known = {"username", "password", "max_connections", "sentinel_password", *tls}
+    sentinel_login = {
+        name: options.pop(f"sentinel_{name}")
+        for name in ("username", "password")
+        if f"sentinel_{name}" in options
+    }
+    known = {"username", "password", "max_connections", *tls}
     if scheme == "unix" or options.keys() - known:
         raise ValueError("unknown option")
     options |= _OPTIONS | {"ssl": uses_tls}
 
     name = unquote(parts.path.strip("/"))
-    if kind == "cluster" and name in ("", "0") and "sentinel_password" not in options:
+    if kind == "cluster" and name in ("", "0") and not sentinel_login:
         return partial(_cluster, _addresses(hosts, default_port=6379), options)
     if kind == "sentinel" and name and "/" not in name:
-        asking = {"password": options.pop("sentinel_password", None), "ssl": uses_tls, **tls}
+        asking = {**sentinel_login, "ssl": uses_tls, **tls}
         return partial(_sentinel, _addresses(hosts, default_port=26379), asking, name, options)
     raise ValueError("expected a Cluster with no database, or a Sentinel group's name")
+
+
+def without_secrets(url: str) -> str:
+    """The URL with no login and no options, which may be shown."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def _cluster(addresses: list[tuple[str, int]], options: Options) -> Client:
