@@ -1,36 +1,50 @@
 """`clock-solitaire exam`, which has a client sit the exam on a service of its own."""
 
-import os
-import signal
-import subprocess
 import sys
 import textwrap
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import Any
 
 import click
 
+from ..api.http.fields import read_time, read_zone
 from ..server.signals import exit_on_signals
+from ..testing.exam import examinee
 from ..testing.exam.junit import Result, as_junit
 from ..testing.own_service import DidNotStartError, own_service
 from ..testing.remote import Report, Scenario
 from .failures import require_unix
 
-_COLOURS = {"failed": "red", "doubtful": "yellow", "untested": "bright_black", "passed": "green"}
+_COLOURS = {"failed": "red", "doubtful": "yellow", "passed": "green", "untested": "bright_black"}
 _POLL_SECONDS = 0.25
 _LAST_REQUESTS_SECONDS = 2  # to see what a client does once its game has gone
 _MOST_NUMBERS = 8
-# It is opened at once, so that an earlier run's results are never taken for this run's.
-_OUTPUT = click.File("wb", lazy=False)
+_NOTHING_CAME = "No request has arrived. The client must call the address in CLOCK_URL or {url}."
+
+
+def _output(name: str) -> Path:
+    """An earlier run's file goes at once, so that it is never taken for this run's."""
+    path = Path(name)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(b"")
+        if path.is_file() and not path.is_symlink():
+            path.unlink()
+    except OSError as error:
+        raise ValueError(f"cannot write {name!a}: {error.strerror}.") from None
+    return path
+
+
+_OUTPUT: dict[str, Any] = {"type": _output, "metavar": "FILE", "is_eager": True}
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
 @click.argument("command", nargs=-1)
-@click.option("--junit", type=_OUTPUT, help="Write the verdicts to this file, as JUnit XML.")
-@click.option("--html", type=_OUTPUT, help="Write the report and the requests to this file.")
+@click.option("--junit", help="Write the verdicts to this file, as JUnit XML.", **_OUTPUT)
+@click.option("--html", help="Write the report and the requests to this file.", **_OUTPUT)
 @click.option("--strict", is_flag=True, help="Fail on a doubtful check too.")
 @click.option(
     "--timeout",
@@ -39,14 +53,16 @@ _OUTPUT = click.File("wb", lazy=False)
     metavar="SECONDS",
     help="Stop and fail COMMAND after this long [300].",
 )
-@click.option("--tz", metavar="ZONE", help="The device's time zone, such as Asia/Tokyo.")
+@click.option(
+    "--tz", metavar="ZONE", help="The device's time zone [one with another date than UTC]."
+)
 @click.option("--now", metavar="TIME", help="Set the service's clock to this RFC 3339 time.")
 @click.option("--host", default="127.0.0.1", help="Address to listen on [127.0.0.1].")
 @click.option("--port", default="0", help="Port to listen on [any free port].")
 def exam(
     command: tuple[str, ...],
-    junit: BinaryIO | None,
-    html: BinaryIO | None,
+    junit: Path | None,
+    html: Path | None,
     strict: bool,
     timeout: float,
     tz: str | None,
@@ -61,51 +77,38 @@ def exam(
     """
     require_unix()
     exit_on_signals(status=1)
+    failing = {"failed", "doubtful"} if strict else {"failed"}
     with ExitStack() as stack:
         log = Path(stack.enter_context(TemporaryDirectory()), "service.log")
         service = own_service(log, "--host", host, "--port", port, outlives_ctrl_c=True)
         try:
             url = stack.enter_context(service)
             scenario = Scenario(url, exam=True, default=True, tz=tz, now=now)
+            of_client = [_run(command, scenario, tz, now, timeout)] if command else []
         except (DidNotStartError, ValueError) as error:
             raise click.ClickException(str(error).removeprefix("Error: ")) from None
-        of_client = [_run(command, scenario, tz, timeout)] if command else []
         if not command:
             _watch(url, scenario)
-        results = [*_results(scenario.report()), *of_client]
+        results = _results(scenario.report(), of_client)
+        failures = [result for result in results if result.verdict in failing]
         if html:
-            html.write(scenario.page())
-
-    failing = {"failed", "doubtful"} if strict else {"failed"}
-    if junit:
-        junit.write(as_junit(results, failing))
-    has_failed = any(result.verdict in failing for result in results)
-    _show(results)
-    click.echo("\nThe client has failed the exam." if has_failed else "\nThe client has passed.")
-    sys.exit(1 if has_failed else 0)
+            html.write_bytes(scenario.page(failure=_summary(failures)))
+        if junit:
+            junit.write_bytes(as_junit(results, failing))
+    _show(results, failures)
+    sys.exit(1 if failures else 0)
 
 
-def _run(command: tuple[str, ...], scenario: Scenario, tz: str | None, timeout: float) -> Result:
-    words = [word.replace("{url}", scenario.url) for word in command]
+def _run(
+    command: tuple[str, ...], scenario: Scenario, tz: str | None, now: str | None, timeout: float
+) -> Result:
+    if not tz:
+        tz = examinee.zone_with_another_date(read_time(now) if now else time.time())
+        scenario.update(tz=tz, allow_utc=True)
     variables = {"CLOCK_URL": scenario.url, "CLOCK_KEY": scenario.app_key}
-    if tz and "/" in tz:  # TZ reads an offset with the opposite sign
-        variables["TZ"] = tz
-    try:
-        # In a group of its own, so that whatever it starts can be stopped too.
-        client = subprocess.Popen(words, env=os.environ | variables, start_new_session=True)
-    except OSError as error:
-        return Result("client", "failed", f"Cannot run {words[0]!a}: {error.strerror}.")
-    try:
-        status = client.wait(timeout)
-    except subprocess.TimeoutExpired:
-        return Result("client", "failed", f"The command was stopped after {timeout:g} seconds.")
-    except KeyboardInterrupt:
-        return Result("client", "failed", "The command was interrupted.")
-    finally:
-        with suppress(OSError):
-            os.killpg(client.pid, signal.SIGKILL)
-        client.wait()
-    return Result("client", "failed" if status else "passed", f"The command exited with {status}.")
+    variables |= examinee.zone_variables(read_zone(tz))
+    words = [word.replace("{url}", scenario.url) for word in command]
+    return examinee.run(words, variables, timeout)
 
 
 def _watch(url: str, scenario: Scenario) -> None:
@@ -117,7 +120,7 @@ def _watch(url: str, scenario: Scenario) -> None:
         "Deal a game, and turn cards until the game has expired. Ctrl-C ends the exam early."
     )
     shown = set()
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt, SystemExit):
         is_over = False
         while not is_over:
             time.sleep(_POLL_SECONDS)
@@ -130,8 +133,15 @@ def _watch(url: str, scenario: Scenario) -> None:
         time.sleep(_LAST_REQUESTS_SECONDS)
 
 
-def _results(report: Report) -> list[Result]:
-    results = []
+def _results(report: Report, of_client: list[Result]) -> list[Result]:
+    """The likeliest cause comes first."""
+    last_answer = report.get("last_answer", "")
+    results = [
+        each._replace(detail=f"{each.detail} {last_answer}".strip())
+        if each.verdict == "failed"
+        else each
+        for each in of_client
+    ]
     for check in report["checks"]:
         detail = check["detail"]
         if check["verdict"] in ("failed", "doubtful"):
@@ -139,14 +149,34 @@ def _results(report: Report) -> list[Result]:
         results.append(Result(check["code"], check["verdict"], detail))
     if report["ok"]:
         return [*results, Result("report", "passed", "The report is ok.")]
-    return [*results, Result("report", "failed", report["detail"])]
+    return [
+        *results,
+        Result("report", "failed", report["detail"] if last_answer else _NOTHING_CAME),
+    ]
 
 
-def _show(results: list[Result]) -> None:
-    """The failures come last, where they stay in view."""
+def _summary(failures: list[Result]) -> str:
+    if not failures:
+        return ""
+    return f"{failures[0].detail} These failed: {', '.join(each.name for each in failures)}."
+
+
+def _show(results: list[Result], failures: list[Result]) -> None:
     click.echo()
-    for verdict in reversed(_COLOURS):
-        for name, _, detail in (result for result in results if result.verdict == verdict):
-            click.echo(f"{click.style(f'{verdict:9}', fg=_COLOURS[verdict])}{name}")
-            if verdict != "passed":
-                click.echo(textwrap.indent(textwrap.fill(detail, width=70), " " * 9))
+    for verdict, colour in _COLOURS.items():
+        label = click.style(f"{verdict:9}", fg=colour)
+        for result in (result for result in results if result.verdict == verdict):
+            if verdict in ("failed", "doubtful"):
+                click.echo(f"{label}{result.name}")
+                click.echo(textwrap.indent(textwrap.fill(result.detail, width=70), " " * 9))
+            else:
+                click.echo(f"{label}{result.name:20}{result.detail}")
+    doubts = [result.name for result in results if result.verdict == "doubtful"]
+    if failures:
+        click.echo(
+            f"\nThe client has failed the exam: {', '.join(each.name for each in failures)}."
+        )
+    elif doubts:
+        click.echo(f"\nNothing failed, but --strict would fail these: {', '.join(doubts)}.")
+    else:
+        click.echo("\nThe client has passed.")

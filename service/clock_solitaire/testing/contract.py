@@ -7,7 +7,7 @@ from flask import Flask
 from ..api.guards.guard import RouteDocs
 from ..api.http.context import request
 from ..api.http.headers import Header
-from ..api.http.problems import KINDS, RESEND, Kind, ProblemError
+from ..api.http.problems import ProblemError
 
 
 def _header(name: str, description: str) -> Header:
@@ -23,7 +23,7 @@ ENDS_ON_MOVE = _header(
 FAULT = _header(
     "Test-Fault",
     "`unavailable` (503) and `rate-limited` (429) apply nothing. `slow=<ms>` applies the request "
-    "and answers up to 10000 ms late. `lost-reply` applies a new game, turn or undo and answers "
+    "and answers up to 10000 ms late. `lost-reply` applies a new game or a move and answers "
     "504. `drop-reply` and `cut-reply` apply one, and then reset the connection or close it in "
     "mid-answer. `drop-request` (a reset) and `bad-gateway` (an HTML 502) apply nothing. `expired` "
     "first deletes the game, and `overtaken` first turns one of its cards. `outage=<ms>` is a "
@@ -35,12 +35,7 @@ FAULTS = (
 )
 SCENARIOS = "/test/scenarios"
 _ENVIRON_KEYS = {header.environ_key for header in (NOW, SEED, ENDS_ON_MOVE, FAULT)}
-CHANGES = ("createGame", "createDailyGame", "turnCard", "undoMove")
-
-_OFF = "The request has a Test-* header. Remove it, or start the service with --test-mode."
-_LOST = f"A test's fault, lost-reply, threw the answer away. {RESEND}"
-KINDS["test_mode_off"] = Kind(403, "Test mode is off", _OFF)
-KINDS["reply_lost"] = Kind(504, "Reply lost", _LOST)
+CHANGES = ("createGame", "createDailyGame", "turnCard", "undoMove", "putProgress")
 
 
 def route_docs(route: str, operation: str) -> RouteDocs:

@@ -17,10 +17,10 @@ from flask import Response
 from ..api.errors import problem_for
 from ..api.http.context import current_service, request
 from ..api.http.problems import ProblemError
-from ..games import Caller
 from ..store.errors import RefusedError
-from ..store.games import Movement
+from ..store.game_store import Movement
 from .contract import CHANGES
+from .exam.rules import LATE_READ
 
 SPOIL_A_REPLY = ("lost-reply", "drop-reply", "cut-reply")
 READ_REFUSED = "read-refused"  # only an exam causes this
@@ -58,7 +58,7 @@ def _run(due: list[str], operation: str) -> tuple[Response, int | None]:
                 return usual, place
             if usual.status_code >= 500:  # then nobody knows whether it was applied
                 break
-        elif kind_of(fault) == "slow":
+        elif kind_of(fault) in ("slow", LATE_READ):
             return usual or _apply(), place
         elif fault in ("expired", "overtaken"):
             if _interfere(fault):
@@ -83,7 +83,9 @@ def resets(fault: str | None) -> bool:
 
 def changed_a_game() -> bool:
     outcome = request.outcome
-    return outcome is not None and outcome.effect != "found" and not outcome.replayed
+    if outcome is None or outcome.replayed:
+        return False
+    return outcome.effect not in ("found", "unchanged")
 
 
 def client_waits(fault: str | None) -> bool:
@@ -118,7 +120,7 @@ def _interfere(fault: str) -> bool:
         if fault == "expired":
             current_service.games.delete(game_id)
         else:
-            current_service.games.move(Caller(current_service.clock()), game_id, Movement(step=1))
+            current_service.games.move(game_id, Movement(step=1), None, current_service.clock())
         return True
     return False
 

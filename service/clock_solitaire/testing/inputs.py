@@ -138,9 +138,10 @@ class ScenarioRequest(Schema):
     )
     default = fields.true_or_false("Also take requests to the bare service. The latest such wins.")
     exam = fields.true_or_false(
-        "Strike with every kind of fault, in place of `faults`. Games then last 52 moves."
+        "Strike with the exam's faults, in place of `faults`. Games then last 52 moves."
     )
     tz = fields.time_zone("Where the device is, for the check `wrong_day`.")
+    allow_utc = fields.true_or_false("Makes UTC's date only doubtful, for the check `wrong_day`.")
 
     @validates_schema
     def _an_exam_has_its_own_rules(self, sent: Json, **_: Any) -> None:

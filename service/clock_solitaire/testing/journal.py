@@ -51,6 +51,7 @@ class SentRequestSchema(Reply):
     device_date = sometimes(Date, "Beside that, the date in the scenario's `tz`.")
     date_was_sent = sometimes(Boolean, "Beside that, whether the request named the date.")
     dates_differ_at = sometimes(DateTime, "Beside that, a time when that date is not UTC's.")
+    utc_allowed = sometimes(Boolean, "Beside that, true if the scenario has `allow_utc`.")
     version_shown = sometimes(Integer, "The version of the game that the client saw in the answer.")
 
 

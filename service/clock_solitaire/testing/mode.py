@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -12,18 +13,19 @@ from ..api.guards.guard import RouteDocs
 from ..api.http.context import Service, current_service, request
 from ..api.http.middleware import mount
 from ..api.http.problems import ProblemError
+from ..api.http.replies import Json
 from ..api.openapi import document
 from ..api.openapi.conventions import operation_id
-from ..games import Rigging
+from ..dealer import Rigging
 from ..store.apps import App
 from ..store.errors import RefusedError
 from ..store.names import is_id
 from . import faults, journal, routes
 from .contract import SCENARIOS
-from .exam import additions
-from .exam.rules import GAME_LENGTH, HIDDEN_SECONDS, READS_OF_A_POSITION
+from .exam import additions, late_reads
+from .exam.rules import GAME_LENGTH, HIDDEN_SECONDS, LATE_READ, READS_OF_A_POSITION
 from .inputs import read_headers
-from .players import give_past
+from .past_play import give_past
 from .scenarios import Arrival, RuleUpdate, Scenarios
 
 _BASE_URL = re.compile(f"{SCENARIOS}/([0-9A-Za-z]+)/app(?=/|$)")
@@ -36,7 +38,7 @@ def install(service: Service) -> None:
     find_real_app = service.find_app
     service.clock = lambda: g.get("now") or real_clock()
     service.rigging = lambda: g.rigging
-    service.rate_limit = 0
+    service.settings = replace(service.settings, rate_limit=0)
     service.find_app = partial(_find_app, find_real_app)
     service.find_app_by_digest = partial(_find_app_by_digest, service.find_app_by_digest)
     service.before_request(_apply_test_mode)
@@ -124,7 +126,10 @@ def _answer_and_record(
 ) -> Response:
     entry = journal.sent(arrival.number, operation, arrival.arrived)
     forced = asked or arrival.outage or _refusal_to_show(arrival, operation)
-    response, fault, rule_update = _strike(arrival, operation, forced)
+    read_journal = partial(store.journal, arrival.scenario_id)
+    is_read = arrival.is_exam and operation == "getGame"
+    is_spared = is_read and not late_reads.is_poll(read_journal(), _game_named())
+    response, fault, rule_update = _strike(arrival, operation, forced, is_spared)
     past = arrival.fields.get("player")
     if past and operation == "createPlayer" and response.status_code == 201:
         give_past(current_service.database, response.get_json()["token"], past, g.now)
@@ -132,6 +137,13 @@ def _answer_and_record(
     entry |= journal.handled(response, fault)
     if arrival.fields.get("tz"):
         entry |= journal.dates(response, operation, device_tz=arrival.fields["tz"])
+    if "device_date" in entry and arrival.fields.get("allow_utc"):
+        entry["utc_allowed"] = True
+    if fault == LATE_READ and response.status_code == 200:
+        # Other reads are refused meanwhile, since a fresh answer would hide what this one did.
+        store.record(arrival, entry, RuleUpdate(hidden=_hidden_for(late_reads.LONGEST_SECONDS)))
+        if late_reads.wait_for_newer(read_journal, _game_named(), response.get_json()["version"]):
+            rule_update = RuleUpdate(hidden=_hidden_for(HIDDEN_SECONDS))
     if faults.kind_of(fault) == "slow":
         store.record(arrival, entry, rule_update)  # other requests must not wait for this one
         rule_update = RuleUpdate()
@@ -145,11 +157,13 @@ def _answer_and_record(
 
 
 def _strike(
-    arrival: Arrival, operation: str, forced: str | None
+    arrival: Arrival, operation: str, forced: str | None, is_spared: bool
 ) -> tuple[Response, str | None, RuleUpdate]:
     """A fault that is forced takes the place of the rules."""
     rules = arrival.fields["faults"]["rules"]
-    due = [forced] if forced else [rules[place]["fault"] for place in arrival.due]
+    due = [] if is_spared else [rules[place]["fault"] for place in arrival.due]
+    if forced:
+        due = [forced]
     if arrival.is_exam:
         response, struck = faults.answer(due, operation, amend=additions.add_to)
     else:
@@ -164,8 +178,12 @@ def _strike(
     ended = _game_named() if has_ended else None
     hidden = None
     if fault in faults.SPOIL_A_REPLY and _game_named():
-        hidden = {"game_id": _game_named(), "ends_at": time.time() + HIDDEN_SECONDS}
+        hidden = _hidden_for(HIDDEN_SECONDS)
     return response, fault, RuleUpdate(unused, outage, ended, hidden)
+
+
+def _hidden_for(seconds: float) -> Json:
+    return {"game_id": _game_named(), "ends_at": time.time() + seconds}
 
 
 def _refusal_to_show(arrival: Arrival, operation: str) -> str | None:

@@ -4,6 +4,7 @@ import json
 from datetime import datetime
 from typing import Any
 from urllib.error import HTTPError
+from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 _direct = build_opener(ProxyHandler({}))  # the service is local, whatever http_proxy says
@@ -46,9 +47,11 @@ class Scenario:
     def report(self) -> Report:
         return Report(_send("GET", f"{self.timeline}/report"))
 
-    def page(self) -> bytes:
-        """The report and the requests, as HTML."""
-        with _direct.open(self.timeline, timeout=30) as answer:
+    def page(self, failure: str = "") -> bytes:
+        """The report and the requests, as HTML. With a `failure`, it is headed as not OK."""
+        with _direct.open(
+            f"{self.timeline}?{urlencode({'failure': failure})}", timeout=30
+        ) as answer:
             return bytes(answer.read())
 
     def delete(self) -> None:

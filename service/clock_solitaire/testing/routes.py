@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from flask import Response, render_template_string
+from marshmallow import Schema
 from marshmallow.fields import List, Nested, String
 
 from ..api.http.context import current_service, request
@@ -106,18 +107,24 @@ def get_report(scenario_id: str) -> Response:
 
     Worked out from the journal, with each token and each of an app's users judged apart.
     """
-    return respond(report(_store().journal(scenario_id), _rules(scenario_id)))
+    return respond(_report(scenario_id, _store().journal(scenario_id)))
+
+
+class TimelineQuery(Schema):
+    failure = String(metadata={"description": "A reason of your own that the run was not OK."})
 
 
 @blueprint.get("/<scenario_id>")
+@blueprint.arguments(TimelineQuery(), location="query", as_kwargs=True)
 @blueprint.response(200, {"type": "string"}, content_type="text/html", description="A page.")
-def get_timeline(scenario_id: str) -> Response:
+def get_timeline(scenario_id: str, failure: str = "") -> Response:
     """Show the report and the requests to a person"""
     journal = _store().journal(scenario_id)
     page = Path(__file__).parent / "exam/timeline.html"
     shown = {
         "requests": journal[:MOST_JUDGED],
-        "report": report(journal, _rules(scenario_id)),
+        "report": _report(scenario_id, journal)
+        | ({"ok": False, "detail": failure} if failure else {}),
         **_show(scenario_id),
     }
     policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
@@ -128,8 +135,10 @@ def _store() -> Scenarios:
     return Scenarios(current_service.database)
 
 
-def _rules(scenario_id: str) -> list[Json]:
-    return list(_store().faults(scenario_id)["rules"])  # Lua writes an empty array as an object
+def _report(scenario_id: str, journal: list[Json]) -> Json:
+    faults = _store().faults(scenario_id)
+    rules = list(faults["rules"])  # Lua writes an empty array as an object
+    return report(journal, rules, is_exam="exam" in faults)
 
 
 def _show(scenario_id: str) -> Json:

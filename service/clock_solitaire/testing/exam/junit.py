@@ -8,6 +8,7 @@ class Result(NamedTuple):
     name: str
     verdict: Literal["failed", "doubtful", "untested", "passed"]
     detail: str
+    seconds: float = 0
 
 
 def as_junit(results: list[Result], failing: set[str]) -> bytes:
@@ -17,12 +18,13 @@ def as_junit(results: list[Result], failing: set[str]) -> bytes:
     suite.set("tests", str(len(results)))
     suite.set("failures", str(sum(result.verdict in failing for result in results)))
     suite.set("skipped", str(sum(result.verdict == "untested" for result in results)))
-    for name, verdict, detail in results:
-        case = SubElement(suite, "testcase", classname="exam", name=name)
+    suite.set("time", f"{sum(result.seconds for result in results):.3f}")
+    for name, verdict, detail, seconds in results:
+        case = SubElement(suite, "testcase", classname="exam", name=name, time=f"{seconds:.3f}")
         if verdict in failing:
-            SubElement(case, "failure", type=verdict, message=detail)
+            SubElement(case, "failure", type=verdict, message=detail).text = detail
         elif verdict == "untested":
-            SubElement(case, "skipped", message=detail)
+            SubElement(case, "skipped", message=detail).text = detail
         else:
             SubElement(case, "system-out").text = f"{verdict}: {detail}"
     return bytes(tostring(suites, encoding="utf-8", xml_declaration=True))

@@ -4,8 +4,9 @@ from marshmallow.fields import Boolean, Integer, List, Nested, String
 
 from ...api.http.replies import Json, Reply, always, sometimes
 from ..scenarios import MOST_JUDGED, MOST_REQUESTS
-from .checks import changes, games, players, retries
+from .checks import changes, identity, retries, staleness, taps
 from .checks.sent import Sent
+from .last_answer import describe_last_answer
 
 CHECKS = [
     changes.unprotected_change,
@@ -15,17 +16,16 @@ CHECKS = [
     retries.no_backoff,
     retries.refusal_retried,
     retries.conflict_ignored,
-    players.wrong_day,
-    changes.new_key_on_retry,
-    retries.change_abandoned,
+    identity.wrong_day,
     changes.changes_overlap,
     changes.dealt_twice,
-    players.player_remade,
-    changes.undo_unsafe,
-    retries.tap_dropped,
-    players.token_dropped,
-    games.ended_game_called,
-    games.late_answer_kept,
+    identity.player_remade,
+    taps.tap_dropped,
+    taps.retry_changed,
+    taps.no_timeout,
+    identity.token_dropped,
+    staleness.ended_game_called,
+    staleness.late_answer_kept,
 ]
 _NOTHING_CAME = (
     "No request has arrived. The client may have joined its paths to the base URL wrongly: new "
@@ -63,18 +63,20 @@ class StruckSchema(Reply):
 class ReportSchema(Reply):
     ok = always(Boolean, "Requests came, all were judged, no check failed, and every rule struck.")
     detail = sometimes(String, "Why it is not `ok`.")
+    last_answer = sometimes(String, "What was special about it, in case the client stopped there.")
     checks = always(List, "Every check.", Nested(CheckSchema))
     faults = always(List, "One for each rule, in order.", Nested(StruckSchema))
 
 
-def report(journal: list[Json], rules: list[Json]) -> Json:
-    checks = _judge(journal)
+def report(journal: list[Json], rules: list[Json], is_exam: bool = False) -> Json:
+    checks = _judge(journal, is_exam)
     faults = [_show_rule(rule) for rule in rules]
     reply = {"ok": True, "checks": checks, "faults": faults}
-    detail = _why_not_ok(journal, checks, faults) if journal else _NOTHING_CAME
-    if detail:
-        reply |= {"ok": False, "detail": detail}
-    return reply
+    if not journal:
+        return reply | {"ok": False, "detail": _NOTHING_CAME}
+    reply["last_answer"] = last_answer = describe_last_answer(journal, is_exam)
+    detail = _why_not_ok(journal, checks, faults, last_answer)
+    return reply | {"ok": False, "detail": detail} if detail else reply
 
 
 def findings(journal: list[Json]) -> list[Json]:
@@ -82,9 +84,9 @@ def findings(journal: list[Json]) -> list[Json]:
     return [{name: check[name] for name in ("code", "detail", "requests")} for check in failed]
 
 
-def _judge(journal: list[Json]) -> list[Json]:
+def _judge(journal: list[Json], is_exam: bool = False) -> list[Json]:
     requests = [Sent(entry) for entry in journal if entry["number"] <= MOST_JUDGED]
-    return [check.judge(requests) for check in CHECKS]
+    return [check.judge(requests, is_exam) for check in CHECKS]
 
 
 def _show_rule(rule: Json) -> Json:
@@ -92,7 +94,7 @@ def _show_rule(rule: Json) -> Json:
     return shown | {"only_for": rule["operation"]} if rule.get("optional") else shown
 
 
-def _why_not_ok(journal: list[Json], checks: list[Json], faults: list[Json]) -> str:
+def _why_not_ok(journal: list[Json], checks: list[Json], faults: list[Json], last: str) -> str:
     failed = [check["code"] for check in checks if check["verdict"] == "failed"]
     waiting = [each["fault"] for each in faults if not (each["struck"] or "only_for" in each)]
     reasons = []
@@ -104,16 +106,6 @@ def _why_not_ok(journal: list[Json], checks: list[Json], faults: list[Json]) -> 
     if len(journal) >= MOST_REQUESTS and journal[0]["number"] > 1:
         reasons.append("The earliest requests were not kept, so they were not judged.")
     if waiting:
-        reasons.append(f"Nothing came after {_describe(journal[-1])}.")
+        reasons.append(last)
         reasons.append(f"These faults have yet to strike: {', '.join(waiting)}.")
     return " ".join(reasons)
-
-
-def _describe(entry: Json) -> str:
-    if entry.get("fault") == "cut-reply":
-        what = "cut reply"
-    else:
-        what = entry.get("status") or (
-            "broken connection" if entry["reply_lost"] else "slow answer"
-        )
-    return f"the {what} at request {entry['number']}"

@@ -1,8 +1,10 @@
-"""The exam: rules that try every kind of fault on one game. lua/arrive.lua sets their pace."""
+"""The exam: the faults that it tries on one game. lua/arrive.lua sets their pace."""
 
 from typing import Any
 
 GAME_LENGTH = 52
+NO_REPLY = "slow=75000"  # longer than the usual timeouts, of which the longest is a minute
+LATE_READ = "late-read"
 # A browser hides a reset by sending the request again, but the page itself must meet a cut reply.
 _ON_THE_FIRST_DEAL = "cut-reply"
 # The faults that let a client gather taps come late, so that few moves are spent before the end.
@@ -13,6 +15,7 @@ _ON_MOVES = (
     "drop-request",
     "bad-gateway",
     "overtaken",
+    NO_REPLY,
     "unavailable",
     "rate-limited",
     "slow=1200",
@@ -20,10 +23,10 @@ _ON_MOVES = (
     "expired",
 )
 # A client need not use these operations. No read gets a Retry-After, since a poll is not a retry.
-_IF_USED = {"getPlayer": "bad-gateway", "getGame": "slow=1200", "undoMove": "cut-reply"}
+_IF_USED = [("getPlayer", "bad-gateway"), ("undoMove", "cut-reply"), *[("getGame", LATE_READ)] * 3]
 RULES: list[dict[str, Any]] = [
     *({"fault": fault} for fault in (_ON_THE_FIRST_DEAL, *_ON_MOVES)),
-    *({"fault": fault, "operation": name, "optional": True} for name, fault in _IF_USED.items()),
+    *({"fault": fault, "operation": name, "optional": True} for name, fault in _IF_USED),
 ]
 
 # After a move's reply is lost, these reads fail until the client moves again, or for this long.

@@ -34,7 +34,7 @@ end
 -- The first rule is for a deal. The rest strike every other move, so that a retry gets through.
 -- An optional rule strikes the first request to its operation.
 local function take_the_exams_next(exam)
-  local is_move = operation == 'turnCard' or operation == 'undoMove'
+  local is_move = operation == 'turnCard' or operation == 'undoMove' or operation == 'putProgress'
   if is_move and exam.hidden and exam.hidden.game_id == game_id then exam.hidden = nil end
   for place, rule in ipairs(faults.rules) do
     if rule.operation == operation and rule.struck == 0 then
@@ -54,7 +54,11 @@ local function take_the_exams_next(exam)
   if exam.is_resting then return end
   for place = 2, #faults.rules do
     local rule = faults.rules[place]
-    if rule.struck == 0 and not rule.optional then return take(place) end
+    if rule.struck == 0 and not rule.optional then
+      -- The game's next move may not come until a slow answer has.
+      exam.waits_until = exam.waits_until + (rule.fault:match('^slow=(%d+)') or 0) / 1000
+      return take(place)
+    end
   end
 end
 

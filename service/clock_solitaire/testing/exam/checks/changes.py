@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
+from ..rules import NO_REPLY
 from .check import Evidence, check
 from .sent import Sent, last_use_of_keys, polled_games
 
@@ -11,24 +12,25 @@ _LOSE_A_MOVE = "Strike a turn with the fault cut-reply."
 
 @check(
     "failed",
+    about="makes each move safe to resend",
     wrong="A turn or undo had no Idempotency-Key and no version in If-Match, so a resend would "
     "move twice, and some HTTP libraries resend by themselves. Make a random Idempotency-Key for "
     "each tap, and send it with the request and with each retry.",
-    right="Each turn and undo had an Idempotency-Key, or a version in If-Match.",
     untested="Turn a card.",
 )
 def unprotected_change(journal: list[Sent]) -> Evidence:
     moves = [sent for sent in journal if sent.is_move]
-    bare = [sent for sent in moves if sent.key is None and sent.entry.get("if_match", "*") == "*"]
+    taps = [sent for sent in moves if not sent.is_progress]
+    bare = [sent for sent in taps if sent.key is None and sent.entry.get("if_match", "*") == "*"]
     return Evidence(moves, bare)
 
 
 @check(
     "failed",
-    wrong="A move was applied and its reply was lost. The client then sent it again as a new "
-    "move, and it was applied again. Make the Idempotency-Key once, outside the retry loop, or get "
-    "the game before deciding whether to resend.",
-    right="A move whose reply was lost was not applied again.",
+    about="does not repeat a move whose reply was lost",
+    wrong="A move was applied and its reply was lost. The same move then came as a new one, and "
+    "was applied too. Either the client makes a new Idempotency-Key for a retry, or it never "
+    "retries and so drops taps. Make the key once, and resend it until an answer comes.",
     untested=f"{_LOSE_A_MOVE} For a client that polls its game, use the exam.",
 )
 def applied_twice(journal: list[Sent]) -> Evidence:
@@ -57,25 +59,9 @@ def applied_twice(journal: list[Sent]) -> Evidence:
 
 @check(
     "failed",
-    wrong="An undo had no protection, or was applied twice. Send an undo as you send a turn: with "
-    "one Idempotency-Key for the request and all its retries.",
-    right="An undo whose reply was lost was not applied again.",
-    untested="Undo was not tried, or its reply was never lost. Undo a move during the exam.",
-)
-def undo_unsafe(journal: list[Sent]) -> Evidence:
-    def undos(requests: list[Sent]) -> list[Sent]:
-        return [sent for sent in requests if sent.operation == "undoMove"]
-
-    twice = applied_twice.gather(journal)
-    mistakes = unprotected_change.gather(journal).mistakes + twice.mistakes
-    return Evidence(undos(twice.occasions), undos(mistakes))
-
-
-@check(
-    "failed",
+    about="gives each action a key of its own",
     wrong="One Idempotency-Key was used for more than one action, so the later ones were refused "
     "or did nothing. Make a new random key for each tap and each deal.",
-    right="Each action had a key of its own.",
     untested="Make two changes that each have an Idempotency-Key.",
 )
 def key_reused(journal: list[Sent]) -> Evidence:
@@ -84,9 +70,10 @@ def key_reused(journal: list[Sent]) -> Evidence:
     answered: dict[Hashable, Sent] = {}
     replays: dict[Hashable, list[Sent]] = defaultdict(list)
     for sent in keyed:
-        if sent.code == "idempotency_key_reused":
-            evidence.mistakes.append(sent)
         first = answered.get(sent.receipt)
+        # Before the key's first answer, another request under it is a retry that has changed.
+        if first and sent.code == "idempotency_key_reused":
+            evidence.mistakes += first, sent
         if first is None:
             if sent.succeeded:
                 answered[sent.receipt] = sent
@@ -103,40 +90,16 @@ def key_reused(journal: list[Sent]) -> Evidence:
 
 @check(
     "doubtful",
-    wrong="A move whose reply was lost came again under a new Idempotency-Key, and only If-Match "
-    "kept it from being applied twice. Make the key once, outside the retry loop.",
-    right="A move whose reply was lost came again under the same key.",
-    untested=f"Send moves with an Idempotency-Key. {_LOSE_A_MOVE}",
-)
-def new_key_on_retry(journal: list[Sent]) -> Evidence:
-    evidence = Evidence()
-    last_use = last_use_of_keys(journal)
-    forgotten: dict[Hashable, Sent] = {}  # lost moves whose keys never came again
-    for sent in journal:
-        if not (sent.is_move and sent.key):
-            continue
-        move = (sent.caller, sent.path, sent.version)
-        if sent.status == 412 and move in forgotten:
-            evidence.mistakes += forgotten.pop(move), sent
-        elif sent.applied and sent.lost and last_use[sent.receipt] > sent.number:
-            evidence.occasions.append(sent)
-        elif sent.applied and sent.lost:
-            forgotten[move] = sent
-    return evidence
-
-
-@check(
-    "doubtful",
+    about="sends one move at a time",
     wrong="Two changes to one game were in flight at once, so they could have arrived in either "
     "order. Keep new taps in a queue until the last request is answered.",
-    right="The next change waited for a slow answer.",
     untested="Strike a turn with the fault slow=1500, and tap again while it lasts.",
 )
 def changes_overlap(journal: list[Sent]) -> Evidence:
     evidence = Evidence()
     latest: dict[Hashable, Sent] = {}  # each caller's latest move in a game that overlapped none
     for sent in journal:
-        if not sent.is_move:
+        if not sent.is_move or sent.fault == NO_REPLY:  # a client may leave that one open
             continue
         earlier = latest.get((sent.caller, sent.game))
         if earlier and earlier.fault.startswith("slow="):
@@ -144,7 +107,7 @@ def changes_overlap(journal: list[Sent]) -> Evidence:
         if earlier and (earlier.is_in_flight or sent.arrived < earlier.ended):
             is_a_retry = sent.identity == earlier.identity and sent.key is not None
             # The service may hear that a client has given up only after its next request.
-            if not (is_a_retry or earlier.lost):
+            if not (is_a_retry or earlier.lost or (sent.is_progress and earlier.is_progress)):
                 evidence.mistakes += earlier, sent
         else:
             latest[sent.caller, sent.game] = sent
@@ -153,9 +116,9 @@ def changes_overlap(journal: list[Sent]) -> Evidence:
 
 @check(
     "doubtful",
+    about="deals once when a deal's reply is lost",
     wrong="A new game's reply was lost, and the retry dealt a second game. Send an "
     "Idempotency-Key with each deal, and the same one with its retries.",
-    right="A deal whose reply was lost made one game.",
     untested="Strike createGame with the fault cut-reply.",
 )
 def dealt_twice(journal: list[Sent]) -> Evidence:

@@ -13,6 +13,7 @@ class Evidence:
     occasions: list[Sent] = field(default_factory=list)  # on which the client could have gone wrong
     mistakes: list[Sent] = field(default_factory=list)
     doubts: list[Sent] = field(default_factory=list)  # that may be mistakes, or may be innocent
+    parts: list[str] = field(default_factory=list)  # of a request, for the verdict to name
     advice: str = ""  # on how to bring the occasion about, where the journal suggests a way
 
 
@@ -22,8 +23,8 @@ Gather = Callable[[list[Sent]], Evidence]
 class Check(NamedTuple):
     gather: Gather
     if_wrong: Literal["failed", "doubtful"]
+    about: str  # what it tests, in a few words
     wrong: str  # what happened, and how to mend the client
-    right: str
     untested: str  # how to bring the occasion about
     doubt: str
 
@@ -31,14 +32,17 @@ class Check(NamedTuple):
     def code(self) -> str:
         return self.gather.__name__
 
-    def judge(self, journal: list[Sent]) -> Json:
+    def judge(self, journal: list[Sent], is_exam: bool) -> Json:
         evidence = self.gather(journal)
         if evidence.mistakes:
-            return self._verdict(self.if_wrong, self.wrong, evidence.mistakes)
+            wrong = self.wrong.format(" and ".join(evidence.parts))
+            return self._verdict(self.if_wrong, wrong, evidence.mistakes)
         if evidence.doubts:
             return self._verdict("doubtful", self.doubt, evidence.doubts)
         if evidence.occasions:
-            return self._verdict("passed", self.right, evidence.occasions)
+            return self._verdict("passed", f"The client {self.about}.", evidence.occasions)
+        if is_exam:  # whoever sits an exam cannot choose its faults
+            return self._verdict("untested", f"It tests that the client {self.about}.", [])
         return self._verdict("untested", evidence.advice or self.untested, [])
 
     def _verdict(self, verdict: str, detail: str, requests: list[Sent]) -> Json:
@@ -47,6 +51,6 @@ class Check(NamedTuple):
 
 
 def check(
-    if_wrong: Literal["failed", "doubtful"], wrong: str, right: str, untested: str, doubt: str = ""
+    if_wrong: Literal["failed", "doubtful"], about: str, wrong: str, untested: str, doubt: str = ""
 ) -> Callable[[Gather], Check]:
-    return lambda gather: Check(gather, if_wrong, wrong, right, untested, doubt)
+    return lambda gather: Check(gather, if_wrong, about, wrong, untested, doubt)

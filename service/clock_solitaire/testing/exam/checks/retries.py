@@ -1,11 +1,11 @@
 """Checks of what a client does after a request has failed."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Hashable
 
 from ...faults import READ_REFUSED
 from .check import Evidence, check
-from .sent import Sent, last_use_of_keys, polled_games
+from .sent import Sent, last_use_of_keys
 
 _TIMER_SLACK_SECONDS = 0.02  # a timer may wake a little early
 _RETRY_WITHIN_SECONDS = 2  # of the end of a wait
@@ -15,9 +15,9 @@ _BURST_SECONDS = 2
 
 @check(
     "failed",
+    about="waits for Retry-After",
     wrong="A request was sent again before its Retry-After had passed. Wait that many seconds, "
     "and a random fraction more, before you retry.",
-    right="A request that was told to wait came again only after its Retry-After.",
     untested="Strike a request with the fault rate-limited, and retry it with the same key.",
     doubt="A request like the refused one came before its Retry-After had passed, with no key or a "
     "new key. Unless that was another tab's, wait that many seconds, and then resend the same key.",
@@ -45,7 +45,9 @@ def ignored_retry_after(journal: list[Sent]) -> Evidence:
         if "retry_at" in sent.entry:
             told_to_wait.setdefault(identity, sent)
     for refused, sent in too_soon.items():
-        evidence.mistakes += refused, sent
+        # Any tab may send a game's progress, and the tab that was told to wait then need not.
+        found = evidence.doubts if sent.is_progress else evidence.mistakes
+        found += refused, sent
     evidence.doubts += _early_under_a_new_key(journal)
     return evidence
 
@@ -76,9 +78,9 @@ def _early_under_a_new_key(journal: list[Sent]) -> list[Sent]:
 
 @check(
     "failed",
+    about="retries at a gentle pace",
     wrong=f"One failing request came more than {_MOST_IN_A_BURST} times in {_BURST_SECONDS} "
     "seconds. Wait before each retry, and twice as long each time.",
-    right="A request that kept failing was retried at a gentle pace.",
     untested="Strike a request with the fault outage=2000.",
 )
 def no_backoff(journal: list[Sent]) -> Evidence:
@@ -97,9 +99,9 @@ def no_backoff(journal: list[Sent]) -> Evidence:
 
 @check(
     "failed",
+    about="does not retry a final refusal",
     wrong="A request that was refused for good came three more times with the same key. Retry "
     "only after no answer, a 408, a 429 or a 5xx, and tell the player of any other error.",
-    right="A request that was refused for good was not retried.",
     untested="Send moves with an Idempotency-Key, and strike one with the fault expired.",
 )
 def refusal_retried(journal: list[Sent]) -> Evidence:
@@ -117,9 +119,9 @@ def refusal_retried(journal: list[Sent]) -> Evidence:
 
 @check(
     "failed",
+    about="takes the newer game after a 412",
     wrong="After a 412, the same stale If-Match came twice more. The 412 holds the game as it "
     "stands: show that, and use its version next.",
-    right="After a 412, the client left the stale version behind.",
     untested="Send moves with If-Match, and strike one with the fault overtaken.",
 )
 def conflict_ignored(journal: list[Sent]) -> Evidence:
@@ -132,66 +134,6 @@ def conflict_ignored(journal: list[Sent]) -> Evidence:
     for first, *again in conflicts.values():
         if len(_after(first, again)) >= 2:
             evidence.mistakes += first, *again
-    return evidence
-
-
-@check(
-    "doubtful",
-    wrong="A change met a retryable fault, and the client neither sent it again nor looked at the "
-    "game, so a tap may be lost or the screen wrong. Keep each change until it is answered.",
-    right="Each change that met a retryable fault was sent again, or its game was looked at.",
-    untested="Strike a turn with the fault unavailable.",
-)
-def change_abandoned(journal: list[Sent]) -> Evidence:
-    evidence = Evidence()
-    # By the game or, for a deal, by the caller, and then by the route.
-    unsettled: dict[str, dict[str, Sent]] = defaultdict(dict)
-    for sent in journal:
-        subject = sent.game or sent.caller
-        unsettled[subject].pop(sent.path, None)
-        if sent.code == "game_not_found" or sent.operation in ("deleteGame", "listPlayerGames"):
-            unsettled.pop(subject)
-        for game in sent.positions_shown:
-            unsettled.pop(game, None)
-        if (sent.is_move or sent.is_deal) and sent.met_retryable_fault:
-            evidence.occasions.append(sent)
-            unsettled[subject][sent.path] = sent
-    evidence.mistakes = [sent for by_route in unsettled.values() for sent in by_route.values()]
-    return evidence
-
-
-@check(
-    "failed",
-    wrong="A move got a 5xx, and the client went on without resending it or looking at the game, "
-    "although it resends after other faults. So a tap was lost. Decide on a retry by the status "
-    "alone, since a gateway's error is not JSON.",
-    right="A move that got a gateway's HTML error was sent again, or its game was looked at.",
-    untested="Send moves with an Idempotency-Key, and strike one with the fault bad-gateway.",
-)
-def tap_dropped(journal: list[Sent]) -> Evidence:
-    evidence = Evidence()
-    last_use = last_use_of_keys(journal)
-    polled = polled_games(journal)
-    keyed = [sent for sent in journal if sent.is_move and sent.key]
-    uses = Counter(sent.receipt for sent in keyed)
-    resends = any(sent.met_retryable_fault and uses[sent.receipt] > 1 for sent in keyed)
-    # For each game, a move that got a 5xx and whose key never came again.
-    unsent: dict[str, Sent] = {}
-    for sent in journal:
-        failed = unsent.pop(sent.game, None) if sent.is_move else None
-        # A later move with more cards may carry the tap.
-        if failed and resends and sent.count == failed.count:
-            evidence.mistakes += failed, sent
-        for game in set(sent.positions_shown) & unsent.keys():
-            looked_into = unsent.pop(game)
-            if looked_into.status == 502 and game not in polled:
-                evidence.occasions.append(looked_into)
-        if not (sent.is_move and sent.key and sent.status >= 500):
-            continue
-        if uses[sent.receipt] == 1:
-            unsent[sent.game] = sent
-        elif sent.status == 502 and last_use[sent.receipt] > sent.number:
-            evidence.occasions.append(sent)
     return evidence
 
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from typing import Any
 
 import orjson
 
 from ....api.guards.preconditions import read_version
 from ....api.http.replies import Json
 
-MOVES = ("turnCard", "undoMove")
+MOVES = ("turnCard", "undoMove", "putProgress")
 DEALS = ("createGame", "createDailyGame")
 _NO_POSITION = ("getHint", "getOdds")  # they name a game, but do not say how far it has got
 
@@ -24,13 +25,15 @@ class Sent:
         self.operation: str = entry.get("operation", "")
         self.caller: str = entry.get("caller", "")
         self.path: str = entry["path"].rstrip("/")
-        self.key: str | None = entry.get("idempotency_key")
+        self.is_progress = self.operation == "putProgress"  # safe to repeat, and in any order
+        self.key: str | None = None if self.is_progress else entry.get("idempotency_key")
         self.version = read_version(entry.get("if_match", "*"))
         self.status: int = entry.get("status", 0)
         self.code: str = entry.get("code", "")
         self.applied: bool = entry["applied"]
         self.lost: bool = entry["reply_lost"]
         self.fault: str = entry.get("fault", "")
+        self.version_shown: int = entry.get("version_shown", -1)
         self.is_move = self.operation in MOVES
         self.is_deal = self.operation in DEALS
 
@@ -52,6 +55,8 @@ class Sent:
         # An app that names no user, game or key may be acting for anyone, so this is like no other.
         if self.caller.startswith("app:") and not (self.key or self.game):
             return self.number
+        if self.is_progress:  # a retry carries the taps that were made meanwhile
+            return self.caller, self.path
         return self.asked, self.key, self.entry.get("if_match")
 
     @property
@@ -59,10 +64,9 @@ class Sent:
         """The same for two requests whose keys the service takes for one."""
         return self.game or self.caller, self.key
 
-    @property
-    def count(self) -> object:
+    def field(self, name: str) -> Any:
         body = self.entry.get("body")
-        return (body.get("count") if isinstance(body, dict) else None) or 1
+        return body.get(name) if isinstance(body, dict) else None
 
     @property
     def is_in_flight(self) -> bool:

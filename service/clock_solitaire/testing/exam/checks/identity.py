@@ -8,13 +8,13 @@ from .sent import Sent
 
 @check(
     "failed",
+    about="gets the daily of the device's own date",
     wrong="The client asked for today's daily, and got another date than it is on the device. "
     "Send the device's time zone as tz.",
-    right="Today's daily had the date that it is on the device.",
     untested="Give the scenario the device's tz, and a now at which the date there is not UTC's. "
     "Then ask for today's daily.",
-    doubt="The client named a date that has not begun on the device, or named UTC's date and never "
-    "the device's. Send the device's time zone as tz, and leave out the date.",
+    doubt="The client got UTC's date, or a date that has not begun on the device. Unless your "
+    "product goes by UTC on purpose, send the device's time zone as tz, and leave out the date.",
 )
 def wrong_day(journal: list[Sent]) -> Evidence:
     evidence = Evidence()
@@ -32,10 +32,11 @@ def wrong_day(journal: list[Sent]) -> Evidence:
                 sent.entry["daily_date"] == utc_date
                 and sent.entry["device_date"] not in dates_asked
             )
-            if days_behind < 0 or (goes_by_utc and not _has_field(sent, "dealt_at")):
+            if days_behind < 0 or (goes_by_utc and not sent.field("dealt_at")):
                 evidence.doubts.append(sent)
-        elif not (days_behind == 1 and _has_field(sent, "resume") and not sent.applied):
-            evidence.mistakes.append(sent)
+        elif not (days_behind == 1 and sent.field("resume") and not sent.applied):
+            may_be_meant = "utc_allowed" in sent.entry and sent.entry["daily_date"] == utc_date
+            (evidence.doubts if may_be_meant else evidence.mistakes).append(sent)
         if "dates_differ_at" in sent.entry:
             now = sent.entry["dates_differ_at"]
             evidence.advice = (
@@ -46,9 +47,9 @@ def wrong_day(journal: list[Sent]) -> Evidence:
 
 @check(
     "failed",
+    about="keeps its token when reading the record fails",
     wrong="After a fault that said nothing about its token, the client never used that token "
     "again, and went on as someone else. So a record was lost. Replace a token only after a 401.",
-    right="The client kept its token after a fault.",
     untested="Have the client fetch its player's record during the exam.",
 )
 def token_dropped(journal: list[Sent]) -> Evidence:
@@ -75,9 +76,9 @@ def token_dropped(journal: list[Sent]) -> Evidence:
 
 @check(
     "doubtful",
+    about="keeps to the player that it has",
     wrong="The client made a second player while its first still worked, so a record and a "
     "streak were left behind. Save the token, and replace it only after a 401.",
-    right="The client kept to the player that it had.",
     untested="Have the client make a player, and deal a game with the token.",
 )
 def player_remade(journal: list[Sent]) -> Evidence:
@@ -100,8 +101,3 @@ def player_remade(journal: list[Sent]) -> Evidence:
 
 def _date(sent: Sent, field: str) -> date:
     return date.fromisoformat(sent.entry[field])
-
-
-def _has_field(sent: Sent, field: str) -> bool:
-    body = sent.entry.get("body")
-    return isinstance(body, dict) and bool(body.get(field))

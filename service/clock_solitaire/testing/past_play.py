@@ -9,7 +9,7 @@ from ..api.http.replies import Json
 from ..engine.daily import FIRST_DATE, today
 from ..store.database import Database
 from ..store.names import PLAYER, hashed_id, key
-from ..store.players import DAYS_A_PAGE
+from ..store.player_store import DAYS_A_PAGE
 from ..store.records import day_number
 
 

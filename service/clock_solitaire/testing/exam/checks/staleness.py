@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 
+from ..rules import LATE_READ
 from .check import Evidence, check
 from .sent import Sent
 
 _MOST_CALLS_AFTER_THE_END = 3
+_MOST_LATE_READS = 10  # so that the work stays in step with the journal
 
 
 @check(
     "doubtful",
+    about="stops calling a game that is over or gone",
     wrong="The client went on calling a game after it was told that the game was over or gone. "
     "Stop its polls and drop its waiting taps, and tell the player.",
-    right="The client stopped calling a game that was over or gone.",
     untested="Strike a turn with the fault expired.",
 )
 def ended_game_called(journal: list[Sent]) -> Evidence:
@@ -32,35 +34,45 @@ def ended_game_called(journal: list[Sent]) -> Evidence:
 
 @check(
     "doubtful",
+    about="ignores a poll's answer that is out of date",
     wrong="A read was answered late, after a newer move, and the client then went back to that "
     "read's version. Of two copies of a game, keep the copy with the higher version.",
-    right="A late answer did not replace a newer copy of the game.",
     untested="Send moves with If-Match, strike getGame with slow=1200, and move meanwhile.",
 )
 def late_answer_kept(journal: list[Sent]) -> Evidence:
     evidence = Evidence()
-    late_reads = [sent for sent in journal if sent.operation == "getGame" and _is_slow(sent)]
-    for read in late_reads[:1]:
+    went_back: list[Sent] = []
+    for read in list(filter(_is_late_read, journal))[:_MOST_LATE_READS]:
         moves = [sent for sent in journal if sent.is_move and sent.game == read.game]
-        before = [sent for sent in moves if sent.ended < read.ended]
-        old_version = read.entry["version_shown"]
-        if not any(sent.entry.get("version_shown", 0) > old_version for sent in before):
+        before = [move for move in moves if move.arrived < read.ended]
+        after = moves[len(before) :]
+        if not (before and after) or before[-1].version_shown <= read.version_shown:
             continue
-        known = {sent.identity for sent in before}
-        after = [sent for sent in moves if sent.arrived > read.ended and sent.identity not in known]
-        went_back = [sent for sent in after if sent.version == old_version]
-        if went_back and not _may_have_two_tabs(moves, besides=went_back):
-            evidence.mistakes += read, went_back[0]
-        elif not went_back and after and after[0].version is not None:
+        version = _version_held(after[0])
+        if version is None or before[-1].ended > read.ended:
+            continue
+        if version > read.version_shown:
             evidence.occasions += read, after[0]
+        else:
+            went_back += read, after[0]
+    if _may_have_two_tabs(journal, besides=went_back):
+        return Evidence()
+    evidence.mistakes = went_back
     return evidence
 
 
-def _is_slow(read: Sent) -> bool:
-    return read.fault.startswith("slow=") and "version_shown" in read.entry
+def _is_late_read(sent: Sent) -> bool:
+    is_late = sent.fault == LATE_READ or sent.fault.startswith("slow=")
+    return sent.operation == "getGame" and is_late and sent.version_shown >= 0
 
 
-def _may_have_two_tabs(moves: list[Sent], besides: list[Sent]) -> bool:
+def _version_held(move: Sent) -> int | None:
+    """The version of the client's game before the tap."""
+    sent = move.field("version")
+    return sent - 1 if move.is_progress and isinstance(sent, int) else move.version
+
+
+def _may_have_two_tabs(journal: list[Sent], besides: list[Sent]) -> bool:
     """Whether a move had a stale version that no fault explains."""
-    explained = {sent.version for sent in moves if sent.fault or sent in besides}
-    return any(sent.status == 412 and sent.version not in explained for sent in moves)
+    explained = {sent.version for sent in journal if sent.fault or sent in besides}
+    return any(sent.status == 412 and sent.version not in explained for sent in journal)
