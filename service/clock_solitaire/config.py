@@ -159,7 +159,7 @@ class Settings:
         None,
         "CLOCK_WAIT_REPLICAS",
         _whole_number(0, 16),
-        "Replicas that must confirm a change: 1 if Redis has any, and otherwise 0.",
+        "Replicas that must confirm a change: 1 while any could take over, and otherwise 0.",
     )
     test_mode: bool = _setting(
         False,

@@ -27,6 +27,7 @@ LOG_LINES_DROPPED = Counter("clock_log_lines_dropped", "Requests whose line coul
 _EVICTED = Gauge(
     "clock_store_evicted_keys", "Keys that Redis has evicted.", multiprocess_mode="max"
 )
+STORE_UP = Gauge("clock_store_up", "Whether Redis answers.", multiprocess_mode="mostrecent")
 _UNREPLICATED = Counter(
     "clock_store_unreplicated_changes", "Changes made while a master had lost its replicas."
 )

@@ -107,7 +107,9 @@ def merge_player(token: str, tz: datetime.tzinfo = fields.UTC) -> Response:
     """
     # A user token has no player under its hash, so it is refused as an unknown token is.
     guest_id = hashed_id(token)
-    merge_into = partial(merging.merge, current_service.database, guest_id)
+    merge_into = partial(
+        merging.merge, current_service.database, guest_id, now=current_service.clock()
+    )
     if request.player_id:
         is_merged = merge_into(request.player_id)
     elif is_new_user() and not current_service.players.exists(guest_id):

@@ -6,11 +6,17 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from ..logs import describe, redact
 from ..metrics import STORE_ERRORS
-from ..store.errors import RefusedError, TooManyKeysError, UnavailableError, UnreadableError
+from ..store.errors import (
+    BadTokenError,
+    RefusedError,
+    TooManyKeysError,
+    UnavailableError,
+    UnreadableError,
+)
 from .games.replies import GameSchema, etag, show_game
 from .http.context import request
 from .http.headers import RETRY_AFTER
-from .http.problems import ProblemError
+from .http.problems import ProblemError, bad_token
 from .http.replies import Reply, always, sometimes
 
 _BAD_HEADER = "The Host, Range or Upgrade header cannot be honoured. Mend it or leave it out."
@@ -35,6 +41,7 @@ class ProblemSchema(Reply):
     status = always(Integer, "The HTTP status.")
     detail = always(String, "The cause and the cure, for a developer to read.")
     code = always(String, "Stable: branch on this. More may be added.")
+    reason = sometimes(String, "For a token: `unknown`, `deleted`, `merged` or `wrong_user`.")
     errors = sometimes(List, "With `invalid_request`: up to 20 faults.", Nested(FieldErrorSchema))
     game = Nested(GameSchema)
 
@@ -49,6 +56,8 @@ def problem_for(error: Exception) -> ProblemError:
     match error:
         case ProblemError():
             return error
+        case BadTokenError(reason=reason):
+            return bad_token(reason)
         case TooManyKeysError(seconds_to_wait=seconds):
             return ProblemError(error.code, _TOO_MANY_KEYS, {RETRY_AFTER.name: str(seconds)})
         case RefusedError(game=game) if game:

@@ -1,32 +1,25 @@
-"""Sharing a game: the words to paste, and the paths that serve its pictures."""
+"""Sharing a game: the words to paste, and the paths of its pictures."""
 
-from functools import cache
+import re
 from urllib.parse import urlencode
 
-import flask
-from flask import Response, abort
+from flask import Response
 from marshmallow.fields import String
 
-from ..engine import deals
 from ..engine.cards import HOME
 from ..engine.game import Game
-from ..pictures import cards, words
-from ..pictures.render_queue import BusyError, RenderQueue
+from ..pictures import words
 from ..pictures.table import Table
 from .http.context import current_service, request
-from .http.files import A_DAY, FOR_EVER, send
 from .http.parser import Blueprint
-from .http.problems import ProblemError
 from .http.replies import Json, Reply, always, respond, sometimes
 from .openapi import examples
 
 blueprint = Blueprint("Sharing", __name__, description="Words and pictures to post.")
-pictures = flask.Blueprint("pictures", __name__, url_prefix="/pictures")
 
+_DAILYS_SEED = re.compile("daily:([0-9]{4}-[0-9]{2}-[0-9]{2})")
 _KINDS = {"random": "classic shuffle", "winnable": "winnable deal"}
 _SQUARES_A_ROW = 13
-_TOO_MANY = "Too many pictures are waiting to be drawn. Wait for Retry-After seconds."
-_render_queue = cache(RenderQueue)  # created on first use, after gevent's patching
 
 
 class ShareSchema(Reply):
@@ -57,7 +50,12 @@ def show_share(game: Game, root: str = "") -> Json:
 
 
 def _summary(game: Game) -> str:
-    kind = f"daily {game.date}" if game.date else _KINDS.get(game.mode, "set deal")
+    kind = _KINDS.get(game.mode, "set deal")
+    replayed = _DAILYS_SEED.fullmatch(game.seed or "")
+    if game.date:
+        kind = f"daily {game.date}"
+    elif replayed and game.mode == "winnable":
+        kind = f"replay of daily {replayed[1]}"
     moves = game.position.move_count
     minutes, seconds = divmod(game.elapsed_ms // 1000, 60)
     progress = {"won": "Won", "lost": f"Lost on move {moves}", "playing": f"{moves} of 52 turned"}
@@ -86,10 +84,9 @@ def _deal_to_link(game: Game) -> Json | None:
         return {"daily": game.date}
     if not game.seed or game.position.status == "playing":
         return None
-    # A rigged game says that it is random, though it was dealt to a length.
-    if game.mode == "winnable" or game.position.deal == deals.shuffled(game.seed):
-        return {"mode": game.mode, "seed": game.seed}
-    return {"ends_on_move": game.position.move_count, "seed": game.seed}
+    if game.chosen_length:
+        return {"ends_on_move": game.chosen_length, "seed": game.seed}
+    return {"mode": game.mode, "seed": game.seed}
 
 
 @blueprint.get("/v1/games/<game_id>/share")
@@ -101,31 +98,4 @@ def get_share(game_id: str) -> Response:
     a picture too, at `/pictures/cards/ace-of-diamonds.svg` and `.png`, with `ace`, `2` to `10`,
     `jack`, `queen` and `king`. The back is `back.svg` and `back.png`.
     """
-    return respond(show_share(current_service.games.get(game_id), request.script_root))
-
-
-@pictures.get("/tables/<code>.png")
-def table_picture(code: str) -> Response:
-    table = Table.from_code(code)
-    if table is None:
-        abort(404)
-    try:
-        png = _render_queue().picture_of(table)
-    except BusyError:
-        raise ProblemError("rate_limited", _TOO_MANY) from None
-    return send(png, "image/png", FOR_EVER)
-
-
-@pictures.get("/cards/<name>.<any(svg, png):kind>")
-def card_picture(name: str, kind: str) -> Response:
-    card = cards.BY_FILE_NAME.get(name)
-    if card is None:
-        abort(404)
-    if kind == "png":
-        return send(cards.as_png(card), "image/png", A_DAY)
-    return send(cards.as_svg(card), "image/svg+xml", A_DAY)
-
-
-@pictures.get("/cards.svg")
-def card_sheet() -> Response:
-    return send(cards.sheet(), "image/svg+xml", A_DAY)
+    return respond(show_share(current_service.games.load(game_id), request.script_root))

@@ -14,6 +14,7 @@ from ..logs import redact
 from ..store.apps import DEFAULT_QUOTA, AppStore
 from ..store.database import Database
 from ..store.errors import UnreadableError
+from ..store.redis.urls import without_secrets
 from .failures import in_one_line, require_unix
 
 _STORE_SETTINGS = ("redis_url", "data_dir", "redis_prefix", "wait_replicas")
@@ -48,12 +49,17 @@ def _app_name(text: str) -> str:
 @contextmanager
 def _apps(flags: dict[str, str | None]) -> Iterator[AppStore]:
     settings = read_settings(flags, only=_STORE_SETTINGS)
+    prefix = f", under the prefix {settings.redis_prefix}" if settings.redis_prefix else ""
     if settings.redis_url:
+        click.echo(f"Using the Redis at {without_secrets(settings.redis_url)}{prefix}.", err=True)
         yield AppStore(Database(settings.redis_url, settings.wait_replicas, settings.redis_prefix))
         return
     require_unix()
     from ..private_redis.access import private_database
+    from ..private_redis.data_folder import usual_data_folder
 
+    folder = settings.data_dir or usual_data_folder()
+    click.echo(f"Using the private Redis in {folder}{prefix}, as REDIS_URL is not set.", err=True)
     with private_database(settings) as database:
         yield AppStore(database)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ..api.page_files import PageFiles
+from ..web.page_files import PageFiles
 
 _SERVICE_URL = re.compile(r"(?P<origin>https?://[\w.-]+(:\d+)?)(/[\w.~%-]+)*", re.ASCII)
 _CHARSET = '<meta charset="utf-8">'

@@ -15,11 +15,16 @@ def restore(file: Path, **flags: str | None) -> None:
     """Fill an empty data folder from the backup FILE."""
     with in_one_line():
         settings = prepare_for_backups(flags)
+        from ..private_redis.data_folder import usual_data_folder
         from ..private_redis.restore import restore_backup
 
-        folder, kept, expired = restore_backup(settings, file)
+        folder = settings.data_dir or usual_data_folder()
+        kept, expired, app_keys = restore_backup(folder, file)
     click.echo(f"Restored {_games_and_players(*kept)} from {file} to {folder}.")
     click.echo(f"{_games_and_players(*expired)} had expired.")
+    for key in app_keys:
+        click.echo(f"Restored key {key.id} of {key.app}.")
+    click.echo("Repeat any revocation of a key, and any deletion of a user, made since the backup.")
 
 
 def _games_and_players(games: int, players: int) -> str:

@@ -1,6 +1,7 @@
 """The daily deal: one for each date, the same all over the world."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
@@ -10,9 +11,43 @@ _EARLIEST_ZONE = timezone(timedelta(hours=14))
 _LATEST_ZONE = timezone(timedelta(hours=-12))
 
 
-class Streaks(NamedTuple):
-    current: int
-    best: int
+class Calendar(NamedTuple):
+    """A player's dailies, with a mark for each date from the first.
+
+    The mark is `S` for a daily that was finished on time, `L` for a late one, and otherwise `.`.
+    """
+
+    first: date = FIRST_DATE
+    marks: str = ""
+
+    def is_finished(self, day: date) -> bool:
+        return self._mark(day) != "."
+
+    def is_in_streak(self, day: date) -> bool:
+        return self._mark(day) == "S"
+
+    def finished_dates(self) -> list[date]:
+        """Newest first."""
+        places = [match.start() for match in re.finditer("[LS]", self.marks)]
+        return [self.first + place * _DAY for place in reversed(places)]
+
+    def streak_before(self, day: date) -> int:
+        """The length of the run that ends on the day before."""
+        place = max(0, (day - self.first).days)
+        earlier = self.marks[:place].ljust(place, ".")
+        return place - len(earlier.rstrip("S"))
+
+    def current_streak(self, today: date) -> int:
+        """The longest run that ends yesterday or later."""
+        start = (today - self.first).days - self.streak_before(today)
+        return _longest_run(self.marks[max(0, start) :])
+
+    def best_streak(self) -> int:
+        return _longest_run(self.marks)
+
+    def _mark(self, day: date) -> str:
+        place = (day - self.first).days
+        return self.marks[place] if 0 <= place < len(self.marks) else "."
 
 
 class Stake(NamedTuple):
@@ -49,38 +84,22 @@ def bounds(day: date, zone: tzinfo) -> tuple[float, float]:
     return start.timestamp(), end.timestamp()
 
 
-def streaks(days: Iterable[date], today: date) -> Streaks:
-    """Runs of consecutive dates. A run is current if it ends yesterday or later."""
-    run_ending: dict[date, int] = {}
-    for day in sorted(days):
-        run_ending[day] = run_ending.pop(day - _DAY, 0) + 1
-    current = (length for end, length in run_ending.items() if end >= today - _DAY)
-    return Streaks(max(current, default=0), max(run_ending.values(), default=0))
-
-
 def dates_that_may_be_at_stake(today: date) -> tuple[date, date]:
     return today - _DAY, today
 
 
 def at_stake(
-    finished: Mapping[date, bool], dealt_at: Mapping[date, float], today: date, now: float
+    calendar: Calendar, dealt_at: Mapping[date, float], today: date, now: float
 ) -> Stake | None:
-    """The streak that finishing a daily would keep going.
-
-    `finished` says of each finished date whether it was on time. `dealt_at` has the dates whose
-    games are there.
-    """
+    """The streak that finishing a daily would keep going. `dealt_at` has the games in progress."""
     for day in dates_that_may_be_at_stake(today):
-        follows_a_streak = finished.get(day - _DAY, False)
+        streak = calendar.streak_before(day)
         can_be_on_time = is_on_time(day, dealt_at.get(day, now))
-        if follows_a_streak and can_be_on_time and day not in finished:
+        if streak and can_be_on_time and not calendar.is_finished(day):
             deal_by = None if day in dealt_at else on_time_until(day)
-            return Stake(_run_before(day, finished), day, deal_by)
+            return Stake(streak, day, deal_by)
     return None
 
 
-def _run_before(day: date, finished: Mapping[date, bool]) -> int:
-    first = day
-    while finished.get(first - _DAY):
-        first -= _DAY
-    return (day - first).days
+def _longest_run(marks: str) -> int:
+    return max(map(len, re.findall("S+", marks)), default=0)

@@ -6,10 +6,12 @@ import re
 import shutil
 import signal
 import subprocess
+import sysconfig
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 
 from click import ClickException
@@ -44,8 +46,10 @@ _CONFIG = {
 
 def find_program() -> str:
     """An installed server of version 7 or later, or else the embedded one."""
-    for name in ("redis-server", "valkey-server"):
-        program = shutil.which(name)
+    # `make run` may put a server among this environment's scripts, which need not be on the PATH.
+    places = (None, sysconfig.get_path("scripts"))
+    for place, name in product(places, ("redis-server", "valkey-server")):
+        program = shutil.which(name, path=place)
         if program is not None and _major_version(program) >= 7:
             return str(Path(program).absolute())
     # Located, not imported: importing it would load a whole second Redis client.

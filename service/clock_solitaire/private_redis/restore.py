@@ -8,16 +8,18 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from click import ClickException
 
-from ..config import Settings
+from ..store.apps import AppKey, AppStore
 from ..store.database import Database
+from ..store.errors import UnreadableError
+from ..store.names import APPS
 from .backup_files import unpack
-from .data_folder import LONE_FILE, STORED, DataFolder, has_data, usual_data_folder
+from .data_folder import LONE_FILE, STORED, DataFolder, has_data
 from .disk import sync
 from .drafts import drafts_in, make_draft
 from .process import URL, PrivateRedis, find_program
@@ -31,14 +33,14 @@ class Totals(NamedTuple):
 
 
 class Restored(NamedTuple):
-    folder: Path
     kept: Totals
     expired: Totals
+    app_keys: list[AppKey]
 
 
-def restore_backup(settings: Settings, file: Path) -> Restored:
+def restore_backup(path: Path, file: Path) -> Restored:
     """The data folder gets all of the backup or none. Raises ClickException."""
-    with DataFolder(settings.data_dir or usual_data_folder()) as folder:
+    with DataFolder(path) as folder:
         if not folder.lock_for_command():
             raise ClickException(
                 f"The service is running on {folder.path}. Stop it and move that folder aside, "
@@ -61,7 +63,7 @@ def _restore_through_draft(file: Path, folder: DataFolder) -> Restored:
     for earlier in earlier_drafts:
         shutil.rmtree(earlier, ignore_errors=True)
     try:
-        kept, expired = _load(file, draft)
+        restored = _load(file, draft)
     except BaseException as error:
         shutil.rmtree(draft)
         was_refused = isinstance(error, ClickException | OSError)
@@ -73,17 +75,17 @@ def _restore_through_draft(file: Path, folder: DataFolder) -> Restored:
     (draft / STORED).rename(folder.path / STORED)
     sync(folder.path)
     shutil.rmtree(draft)
-    return Restored(folder.path, kept, expired)
+    return restored
 
 
-def _load(file: Path, draft: Path) -> tuple[Totals, Totals]:
-    """Returns what is left of the backup, and what had expired."""
+def _load(file: Path, draft: Path) -> Restored:
     program = find_program()
     unpack(file, draft / LONE_FILE)
     sync(draft / LONE_FILE)
     try:
         with chdir(draft), PrivateRedis(program, draft).running():
-            kept = _count(_all_names(Database(URL, wait_replicas=0)))
+            kept = _count(_names_like("*"))
+            app_keys = list(_app_keys())
     except ClickException:
         raise ClickException(
             f"{Path(program).name} cannot load {file}. If it is a snapshot from redis-cli, it "
@@ -92,14 +94,24 @@ def _load(file: Path, draft: Path) -> tuple[Totals, Totals]:
     # The scan has met every key, and Redis has appended a deletion for each that had expired.
     [appended] = (draft / STORED).glob("*.incr.aof")
     with appended.open("rb") as deletions:
-        return kept, _count(deletions)
+        return Restored(kept, _count(deletions), app_keys)
 
 
-def _all_names(database: Database) -> Iterator[bytes]:
+def _names_like(pattern: str) -> Iterator[bytes]:
+    database = Database(URL, wait_replicas=0)
     cursor = None
     while cursor != 0:
-        cursor, names = database.read("SCAN", cursor or 0, "COUNT", 1000)
+        cursor, names = database.read("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000)
         yield from names
+
+
+def _app_keys() -> Iterator[AppKey]:
+    """Those under every prefix, since a restore is not told which one the service uses."""
+    for name in _names_like(f"*{APPS}"):
+        database = Database(URL, wait_replicas=0, prefix=name.decode().removesuffix(APPS))
+        with suppress(UnreadableError):  # a game's id, say, may end in the same letters
+            for app_keys in AppStore(database).list_all().values():
+                yield from app_keys
 
 
 def _count(names: Iterable[bytes]) -> Totals:

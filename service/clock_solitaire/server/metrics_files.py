@@ -18,7 +18,7 @@ from prometheus_client import values
 from ..logs import log
 
 _FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
-_KINDS = ("counter", "histogram", "gauge_max")
+_KINDS = ("counter", "histogram", "gauge_max", "gauge_mostrecent")
 _FILE_BYTES = 256 * 1024
 
 

@@ -19,6 +19,7 @@ class Terminal:
 def exit_on_signals(status: int) -> None:
     """Have a request to stop unwind the stack, so that clean-up is done."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(status))
+    signal.signal(signal.SIGQUIT, lambda *_: sys.exit(status))
     if not _under_nohup():
         signal.signal(signal.SIGHUP, lambda *_: sys.exit(status))
 

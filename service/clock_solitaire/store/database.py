@@ -13,6 +13,7 @@ from redis.exceptions import NoScriptError, RedisClusterException, RedisError, R
 from ..greenlets import deadline
 from . import names
 from .errors import UnavailableError, UnreadableError
+from .redis.batch import REPLICA_SECONDS
 from .redis.connection import Command
 from .redis.memory import FULL_FROM, would_evict
 from .redis.servers import Observer, Servers
@@ -22,6 +23,7 @@ Argument = str | bytes | int
 
 # Socket timeouts add up when a Cluster or the sentinels are searched. This limits their sum.
 _DEADLINE_SECONDS = 1.5
+_REPLICATED_DEADLINE_SECONDS = REPLICA_SECONDS + 0.5
 _DOES_NOTHING = "#!lua flags=no-writes\nreturn 1"  # in a form that is new in Redis 7
 _NEARLY_EVICTING = f"Redis is past {FULL_FROM:.0%} of maxmemory, and would soon evict games"
 
@@ -52,14 +54,12 @@ class Database:
     def fetch(self, command: str, keys: list[str], *args: Argument) -> Any:
         """Send a command that reads these keys."""
         keys = [self._prefix + key for key in keys]
-        with _in_time():
-            return self._servers.send(keys[0], (command, *keys, *args), is_durable=False)
+        return self._send(keys[0], (command, *keys, *args), is_durable=False)
 
     def change(self, command: str, keys: list[str], *args: Argument) -> Any:
         """Send a command that changes these keys."""
         keys = [self._prefix + key for key in keys]
-        with _in_time():
-            return self._servers.send(keys[0], (command, *keys, *args), is_durable=True)
+        return self._send(keys[0], (command, *keys, *args), is_durable=True)
 
     def run(
         self, script: str | Path, keys: list[str], *args: Argument, may_be_lost: bool = False
@@ -72,17 +72,14 @@ class Database:
         keys = [self._prefix + key for key in keys]
         call = (len(keys), *keys, *args)
         is_durable = writes and not may_be_lost
-        with _in_time():
-            if (
-                needs_room
-                and not self._allow_eviction
-                and self._servers.is_nearly_evicting(keys[0])
-            ):
-                raise UnavailableError(_NEARLY_EVICTING)
-            try:
-                return self._servers.send(keys[0], ("EVALSHA", digest, *call), is_durable)
-            except NoScriptError:  # the script did not run, so resending is safe
-                return self._servers.send(keys[0], ("EVAL", source, *call), is_durable)
+        needs_room = needs_room and not self._allow_eviction
+        try:
+            return self._send(keys[0], ("EVALSHA", digest, *call), is_durable, needs_room)
+        except UnavailableError as error:
+            if not isinstance(error.__cause__, NoScriptError):
+                raise
+        # The script did not run, so resending is safe.
+        return self._send(keys[0], ("EVAL", source, *call), is_durable)
 
     def run_on_each(self, script: str, keys: list[str], *args: Argument) -> list[Any]:
         """Run a script that writes nothing, once for each key, in a round trip for each server."""
@@ -110,8 +107,7 @@ class Database:
         """
         for bucket in range(16):
             key = self._prefix + names.key(names.GAME, f"{bucket:03x}")
-            with _in_time():
-                self._servers.send(key, ("EVAL", _DOES_NOTHING, 1, key), is_durable=False)
+            self._send(key, ("EVAL", _DOES_NOTHING, 1, key), is_durable=False)
 
     def eviction_policy(self) -> str | None:
         """The policy under which a master would evict keys, if one would."""
@@ -127,11 +123,18 @@ class Database:
         with _in_time():
             self._servers.find_replicas()
 
+    def _send(self, key: str, command: Command, is_durable: bool, needs_room: bool = False) -> Any:
+        may_wait = is_durable and self._servers.may_wait_for_replica()
+        with _in_time(_REPLICATED_DEADLINE_SECONDS if may_wait else _DEADLINE_SECONDS):
+            if needs_room and self._servers.is_nearly_evicting(key):
+                raise UnavailableError(_NEARLY_EVICTING)
+            return self._servers.send(key, command, is_durable)
+
 
 @contextmanager
-def _in_time() -> Iterator[None]:
+def _in_time(seconds: float = _DEADLINE_SECONDS) -> Iterator[None]:
     try:
-        with deadline(_DEADLINE_SECONDS):
+        with deadline(seconds):
             yield
     except (RedisError, RedisClusterException) as error:
         if str(error).startswith(("WRONGTYPE", "UNREADABLE")):

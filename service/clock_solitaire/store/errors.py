@@ -12,6 +12,14 @@ class RefusedError(Exception):
         self.game = game  # as it stands, where the caller's copy is stale
 
 
+class BadTokenError(RefusedError):
+    """A token stands for no player."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("unauthorized")
+        self.reason = reason  # "unknown", "deleted", "merged" or "wrong_user"
+
+
 class TooManyKeysError(RefusedError):
     """The game holds as many receipts as it may, so it cannot take a new idempotency key yet."""
 

@@ -16,7 +16,10 @@ PLAYER = "p:{%s}%s"
 DAILY = "d:{%s}%s:%d"  # a player's id, and a day's number
 USER = "u:{%s}%s"
 USER_TOKEN = "t:{%s}%s"
-MERGED = "m:{%s}%s:%s"  # a player's id, and the id of a guest who was added to that player
+SEEDS = "h:{%s}%s"  # a player's id
+ADDED = "m:{%s}%s:%s"  # a player's id, and the id of a guest who was added to that player
+DELETED = "x:{%s}%s"  # a player's id, or a user's
+MERGED = "y:{%s}%s"  # a guest's id
 
 LIMIT = "l:%s"  # a caller's address
 QUOTA = "q:%s"  # an app's name
@@ -35,7 +38,8 @@ def in_lua(prefix: str) -> str:
     escaped = "".join(f"\\{byte:03}" for byte in prefix.encode())
     return f"""\
 local GAME, RECEIPTS, CREATION = '{GAME}', '{RECEIPTS}', '{CREATION}'
-local PLAYER, DAILY, USER = '{PLAYER}', '{DAILY}', '{USER}'
+local PLAYER, DAILY, USER, SEEDS = '{PLAYER}', '{DAILY}', '{USER}', '{SEEDS}'
+local ADDED, DELETED, MERGED = '{ADDED}', '{DELETED}', '{MERGED}'
 local function key(pattern, id, ...)
   return '{escaped}' .. pattern:format(id:sub(1, 3), id:sub(4), ...)
 end

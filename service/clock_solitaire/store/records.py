@@ -2,7 +2,8 @@
 
     format | checksum | progress | setup | player id | seed | guesses
 
-Only the progress and the guesses ever change.
+Only the progress and the guesses ever change. A game that is not a daily has no day, so that field
+says how the game was rigged. Earlier releases ignore it there, and so can share a Redis with this.
 """
 
 import datetime
@@ -12,7 +13,7 @@ from operator import itemgetter
 from struct import Struct
 
 from ..engine.cards import PACK
-from ..engine.game import Game, Mode, Summary
+from ..engine.game import Game, Mode, Rigged, Summary
 from ..engine.rules import Deal, Position, status_at
 from .errors import UnreadableError
 
@@ -56,7 +57,7 @@ def pack_new(game: Game, player_id: str | None, tally: Tally) -> bytes:
         len(deal.turned),
         tally,
         int(game.created_at),
-        day_number(game.date) if game.date else 0,
+        day_number(game.date) if game.date else game.rigged,
         bytes(itemgetter(*deal.turned, *deal.buried)(_CARD_BYTES)),
         len(player),
         len(seed),
@@ -70,7 +71,7 @@ def unpack(game_id: str, record: bytes) -> Game:
     body = _checked_body(record)
     head = _FIELDS.unpack_from(body)
     version, move_count, furthest, elapsed_ms, updated_ms, ttl = head[:6]
-    mode, length, _, created_at, day, card_bytes, player_size, seed_size = head[6:]
+    mode, length, tally, created_at, day, card_bytes, player_size, seed_size = head[6:]
     cards = itemgetter(*card_bytes)(PACK)
     tail = body[_FIELDS.size + player_size :]
     return Game(
@@ -86,6 +87,9 @@ def unpack(game_id: str, record: bytes) -> Game:
         elapsed_ms=elapsed_ms,
         # A replay pairs old progress with today's guesses, so cut off the later ones.
         guesses=tail[seed_size : seed_size + furthest],
+        furthest=furthest,
+        rigged=Rigged(day) if day and _MODES[mode] != "daily" else Rigged.NO,
+        counts=tally != Tally.NOTHING,
     )
 
 

@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from .database import Database
-from .errors import RefusedError
+from .errors import BadTokenError
 from .names import PLAYER, USER, USER_TOKEN, hashed_id, key
 
 _PREFIX = "user_"
@@ -34,28 +34,32 @@ class UserTokenStore:
         self._database = database
 
     def create(self, grant: Grant, seconds: int, noise: bytes) -> str:
-        """Makes a token from 16 random bytes. Raises RefusedError for an unknown player."""
-        # The label lets a client see that a user was deleted and has started afresh.
+        """Makes a token from 16 random bytes. Raises BadTokenError for an unknown player."""
+        # The label changes when a user is deleted. A device's migration from format 4 reads it.
         label = sha256(grant.player_id.encode()).hexdigest()[:8]
         token = f"{_PREFIX}{grant.player_id[:3]}{label}{noise.hex()}"
         keys = [_key_of(token), key(PLAYER, grant.player_id)]
         if not self._database.run("create_user_token", keys, *grant, seconds):
-            raise RefusedError("unauthorized")
+            raise BadTokenError("unknown")
         return token
 
-    def find(self, token: str) -> Grant | None:
-        """None if the token is unknown or revoked, or its user has been deleted."""
+    def find(self, token: str) -> tuple[Grant, str]:
+        """Returns the id of the token's user too. Raises BadTokenError."""
         found = self._database.run("read_user_token", [_key_of(token)])
-        if not found:
-            return None
-        player_id, key_digest, expires_at = found
-        return Grant(player_id.decode(), key_digest.decode(), int(expires_at))
+        if isinstance(found, bytes):
+            raise BadTokenError(found.decode())
+        player_id, key_digest, expires_at, user_id = (each.decode() for each in found)
+        return Grant(player_id, key_digest, int(expires_at)), user_id
 
     def revoke(self, token: str) -> None:
-        self._database.run("revoke_user_tokens", [_key_of(token)], "one")
+        self._database.change("DEL", [_key_of(token)])
+
+    def wait_for_replica(self, token: str) -> None:
+        """Returns once a replica has whatever has ended the token."""
+        self._database.change("EXISTS", [_key_of(token)])
 
     def revoke_all(self, user_id: str) -> None:
-        self._database.run("revoke_user_tokens", [key(USER, user_id)], "all")
+        self._database.run("revoke_user_tokens", [key(USER, user_id)])
 
 
 def _key_of(token: str) -> str:

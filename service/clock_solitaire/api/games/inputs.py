@@ -17,6 +17,8 @@ from ..http import fields
 
 _COUNTS = range(1, 53)
 _GUESSES = range(PILES.stop)  # a pile, or 0
+_POSITIONS = range(53)
+_VERSIONS = range(1_000_001)
 _SEND_A_MODE = "Send random or winnable."
 
 
@@ -104,6 +106,44 @@ class TurnRequest(Schema):
 class UndoRequest(Schema):
     count = fields.whole_number(_COUNTS, "Moves to undo, stopping at the start. 1 if left out.")
     took_ms = _took_ms()
+
+
+def _read_guesses(sent: list[Any]) -> list[int]:
+    """Each tap sends all of a game's guesses, so a field for each guess would be too slow."""
+    are_numbers = set(map(type, sent)) <= {int, float}
+    if len(sent) > 52 or not (are_numbers and set(sent).issubset(_GUESSES)):
+        raise ValueError
+    return list(map(int, sent))
+
+
+class ProgressRequest(Schema):
+    """A device's copy of a game."""
+
+    move_count = fields.whole_number(_POSITIONS, "Cards that are face up.", required=True)
+    furthest = fields.whole_number(
+        _POSITIONS, "The most cards that have ever been face up.", required=True
+    )
+    version = fields.whole_number(
+        _VERSIONS, "The last version that was heard, plus one for each tap since.", required=True
+    )
+    elapsed_ms = fields.whole_number(range(2**31), "The whole playing time.")
+    guess_each = fields.read_with(
+        _read_guesses,
+        "an array of up to 52 piles, each from 1 to 13, or 0 for no guess",
+        description="A pile, or 0, for each move from move 1. It may stop at the last guess.",
+        type="array",
+        items={"type": "integer", "format": "int32", "minimum": 0, "maximum": 13},
+        maxItems=52,
+    )
+
+    @validates_schema
+    def _a_copy_that_can_be(self, sent: dict[str, Any], **_: Any) -> None:
+        furthest = sent["furthest"]
+        guesses = sent.get("guess_each", [])
+        if sent["move_count"] > furthest:
+            raise ValidationError(f"Send 0 to {furthest}, since that is furthest.", "move_count")
+        if any(guesses[furthest:]):
+            raise ValidationError(f"Send no guess past move {furthest}.", "guess_each")
 
 
 class MovesQuery(Schema):

@@ -8,7 +8,7 @@ from ...engine.daily import is_on_time
 from ...engine.game import Game, Summary
 from ...engine.odds import Odds
 from ...metrics import APP_GAMES_CREATED, GAMES_CREATED, GAMES_FINISHED
-from ...store.games import Outcome
+from ...store.game_store import Outcome
 from ..http.context import request
 from ..http.headers import ETAG, LOCATION, REPLAYED
 from ..http.replies import Json, Reply, always, respond, show_time, sometimes
@@ -69,7 +69,8 @@ class GuessesSchema(Reply):
 
 
 class GameSchema(GameSummarySchema):
-    version = always(Integer, "Counts the turn and undo requests applied. The higher is newer.")
+    version = always(Integer, "Goes up with each change. The higher is newer.")
+    furthest = always(Integer, "The most cards that have ever been face up.")
     kings_turned = always(Integer, "0 to 4.")
     face_down_count = always(Integer, "In all piles together.")
     next_pile = sometimes(Integer, "While playing: the pile whose top card is turned next.")
@@ -87,6 +88,9 @@ class GameSchema(GameSummarySchema):
     moves = sometimes(List, "With `upcoming=true`: the moves made.", Nested(MoveSchema))
     upcoming = sometimes(List, "With `upcoming=true`: the rest of the game.", Nested(MoveSchema))
     deal_seed = sometimes(String, "With `upcoming=true`: the `seed`, even before the game is over.")
+    ends_on_move = sometimes(Integer, "Beside `deal_seed`, if the game was dealt to a length.")
+    counts = sometimes(Boolean, "With `upcoming=true`: true if it adds to its player's record.")
+    rigged = sometimes(Boolean, "True if test mode chose the deal. Do not deliver it by its seed.")
 
 
 def show_game(game: Game, upcoming: bool = False) -> Json:
@@ -95,6 +99,7 @@ def show_game(game: Game, upcoming: bool = False) -> Json:
     made, correct = game.score()
     reply = show_summary(game.summary()) | {
         "version": game.version,
+        "furthest": game.furthest,
         "kings_turned": position.kings_turned,
         "face_down_count": 52 - position.move_count,
         "can_undo": position.move_count > 0,
@@ -113,6 +118,12 @@ def show_game(game: Game, upcoming: bool = False) -> Json:
         reply |= show_moves(game, upcoming=True)
     if upcoming and game.seed:
         reply["deal_seed"] = game.seed
+    if upcoming and game.chosen_length:
+        reply["ends_on_move"] = game.chosen_length
+    if upcoming and game.counts:
+        reply["counts"] = True
+    if game.rigged:
+        reply["rigged"] = True
     if position.move_count:
         reply["last_move"] = show_move(game, position.move_count)
     if position.status == "playing":
@@ -142,7 +153,7 @@ def report(outcome: Outcome, upcoming: bool = False) -> Response:
         if request.app:
             APP_GAMES_CREATED.labels(request.app.name).inc()
     elif effect == "finished":
-        GAMES_FINISHED.labels(game.mode, game.position.status).inc()
+        GAMES_FINISHED.labels(game.mode, "won" if game.furthest == 52 else "lost").inc()
     status = 201 if effect == "created" else 200
     return respond(show_game(game, upcoming), status, headers)
 

@@ -5,13 +5,16 @@ from typing import Any
 
 from flask import Response
 
-from ...games import Caller
-from ...store.games import Movement
+from ...engine.game import Game
+from ...engine.odds import odds
+from ...store.errors import RefusedError
+from ...store.game_store import Movement, Progress
 from ..guards.callers import deal_for_caller, takes_player
 from ..guards.preconditions import takes_creation_key, takes_move_key, takes_version
 from ..guards.rate_limit import rate_limited
 from ..http.context import current_service, request
 from ..http.parser import Blueprint
+from ..http.problems import invalid_request
 from ..http.replies import no_content, respond
 from ..openapi import examples
 from . import inputs, replies
@@ -30,15 +33,22 @@ _ODDS = show_odds(examples.ODDS)
 @rate_limited
 @takes_player
 @blueprint.response(201, GameSchema, description="The game.", example=show_game(examples.game(0)))
+@blueprint.alt_response(
+    200,
+    schema=GameSchema,
+    description="With `dealt_at`: this player's game of that seed, as it stands.",
+    example=show_game(examples.game(1)),
+    success=True,
+)
 def create_game(upcoming: bool = False, **deal: Any) -> Response:
     """Deal a game
 
     With no body, this is a fair shuffle. The body can ask for a winnable deal, a game of a
     chosen length, or a deck of your own.
     """
-    games = current_service.games
+    dealer = current_service.dealer
     rigging = current_service.rigging()
-    outcome = deal_for_caller(lambda caller: games.create(caller, rigging, **deal))
+    outcome = deal_for_caller(lambda caller: dealer.create(caller, rigging, **deal))
     return report(outcome, upcoming)
 
 
@@ -52,7 +62,7 @@ def get_game(game_id: str, upcoming: bool = False) -> Response:
     Until the game is over, the answer says nothing of its face-down cards, unless you ask for
     `upcoming`.
     """
-    game = current_service.games.get(game_id)
+    game = current_service.games.load(game_id)
     return respond(show_game(game, upcoming), headers=etag(game))
 
 
@@ -104,6 +114,25 @@ def undo_move(game_id: str, count: int = 1, took_ms: int | None = None) -> Respo
     return _move(game_id, Movement(-count, request.version, took_ms=took_ms))
 
 
+@blueprint.put("/<game_id>/progress")
+@blueprint.arguments(inputs.ProgressRequest(), as_kwargs=True, example=examples.PROGRESS)
+@blueprint.response(200, GameSchema, description="The game.", example=show_game(examples.game(2)))
+def put_progress(game_id: str, **copy: Any) -> Response:
+    """Deliver a device's copy
+
+    Copies are compared by `furthest`, then `version`, then `move_count`. If the sent copy is ahead,
+    the game takes its position, the greater time, and its guesses for moves that the game had not
+    reached. Otherwise nothing changes. So it is safe to repeat, and needs no idempotency key.
+    """
+    try:
+        now = current_service.clock()
+        return report(current_service.games.put_progress(game_id, Progress(**copy), now))
+    except RefusedError as refusal:
+        if refusal.code != "past_the_end":
+            raise
+        raise invalid_request([("furthest", "The game ends before that move.")]) from None
+
+
 @blueprint.get("/<game_id>/hint")
 @blueprint.doc(problems=["game_over"])
 @blueprint.response(200, replies.HintSchema, description="The pile.", example=show_hint(10))
@@ -112,7 +141,7 @@ def get_hint(game_id: str) -> Response:
 
     Names the pile whose top card is turned next. The game offers no choice to advise on.
     """
-    return respond(show_hint(current_service.games.hint(game_id)))
+    return respond(show_hint(_in_play(game_id).position.current_pile))
 
 
 @blueprint.get("/<game_id>/moves")
@@ -124,7 +153,7 @@ def list_moves(game_id: str, upcoming: bool = False) -> Response:
     With `upcoming`, a client can move each card the moment it is tapped, even with no signal, and
     catch up later with `count`.
     """
-    return respond(show_moves(current_service.games.get(game_id), upcoming))
+    return respond(show_moves(current_service.games.load(game_id), upcoming))
 
 
 @blueprint.get("/<game_id>/odds")
@@ -136,9 +165,18 @@ def get_odds(game_id: str) -> Response:
     Exact, and worked out from the face-up cards alone. In winnable and daily games the last card
     is known to be a king. Scripted and custom games get a random game's odds.
     """
-    return respond(show_odds(current_service.games.odds(game_id)))
+    game = _in_play(game_id)
+    is_winnable = game.mode in ("winnable", "daily")
+    return respond(show_odds(odds(game.position, known_winnable=is_winnable)))
+
+
+def _in_play(game_id: str) -> Game:
+    game = current_service.games.load(game_id)
+    if game.position.status != "playing":
+        raise RefusedError("game_over")
+    return game
 
 
 def _move(game_id: str, movement: Movement) -> Response:
-    caller = Caller(current_service.clock(), request.attempt)
-    return report(current_service.games.move(caller, game_id, movement))
+    now = current_service.clock()
+    return report(current_service.games.move(game_id, movement, request.attempt, now))

@@ -8,16 +8,16 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
-from ...games import Caller
+from ...dealer import Caller
 from ...store.apps import App
-from ...store.errors import RefusedError
+from ...store.errors import BadTokenError
 from ...store.names import hashed_id, make_id
 from ...store.user_tokens import is_user_token
-from ..http.addresses import claimed_address
 from ..http.context import current_service, request
 from ..http.headers import APP_KEY, APP_USER, METRICS_TOKEN
-from ..http.problems import ProblemError
+from ..http.problems import ProblemError, bad_token
 from . import credentials
+from .addresses import claimed_address
 from .guard import RouteDocs, guard
 
 T = TypeVar("T")
@@ -33,12 +33,14 @@ SCHEMES = {
     # Not a second bearer scheme, since some generated clients can set only one of those.
     "metricsToken": METRICS_TOKEN.as_security_scheme(),
 }
+_GUESTS_TOKEN = re.compile("[0-9a-f]{32}")
+_AS_PLAYER = ("playerToken", "appKey appUser", "appKey playerToken", "playerToken appUser")
 USER_ID = re.compile("[!-~]{1,512}")
 USER_ID_FORM = "1 to 512 visible ASCII characters"
 _UNKNOWN_KEY = (
     "Clock-Key is missing, unknown or revoked. Send a key from `clock-solitaire keys add`."
 )
-_ENDED_USER_TOKEN = "This user token is unknown, expired or revoked. Ask your app for another."
+_NO_GUESTS_TOKEN = "Only a token from POST /v1/players can be restored. It has 32 hex digits."
 _NO_USER = "This is about one of an app's users. Send Clock-Key and Clock-User."
 _KEY_REQUIRED = "This service deals only through its own apps. Ask its operator for a Clock-Key."
 
@@ -49,12 +51,12 @@ def _security(*ways: str) -> RouteDocs:
     return RouteDocs(problems=["unauthorized"], security=security)
 
 
-@guard(_security("", "playerToken", "appKey", "appKey appUser", "appKey playerToken"))
+@guard(_security("", *_AS_PLAYER, "appKey"))
 def takes_player() -> None:
     _identify()
 
 
-@guard(_security("playerToken", "appKey appUser", "appKey playerToken"))
+@guard(_security(*_AS_PLAYER))
 def needs_player() -> None:
     _identify()
     if not (request.player_id or request.user_id):
@@ -66,8 +68,18 @@ def takes_app() -> None:
     if APP_USER.environ_key in request.environ:
         detail = "An app's user needs no token. Leave out Clock-User, or just deal them a game."
         raise ProblemError("invalid_header", detail)
-    if not calling_app() and current_service.require_key:
-        raise ProblemError("unauthorized", _KEY_REQUIRED)
+    _admit_guest()
+
+
+@guard(_security("playerToken", "appKey playerToken"))
+def needs_guests_token() -> None:
+    _admit_guest()
+    token = credentials.token()
+    if token is None:
+        raise ProblemError("unauthorized")
+    if not _GUESTS_TOKEN.fullmatch(token):
+        raise bad_token("unknown", _NO_GUESTS_TOKEN)
+    request.player_id = hashed_id(token)
 
 
 @guard(_security("appKey"))
@@ -83,7 +95,7 @@ def needs_user() -> None:
         raise ProblemError("unauthorized", _NO_USER)
 
 
-@guard(_security("playerToken", "appKey appUser"))
+@guard(_security("playerToken", "appKey appUser", "playerToken appUser"))
 def needs_user_or_their_token() -> None:
     _identify()
     if not (request.user_id or is_user_token(credentials.token() or "")):
@@ -100,7 +112,11 @@ def calling_app() -> App | None:
         detail = f"Clock-User must be {USER_ID_FORM}. Send the user's id."
         raise ProblemError("invalid_header", detail)
     if user and credentials.authorization() is not None:
-        raise ProblemError("invalid_header", "Send either Clock-User or a token, not both.")
+        if not is_user_token(credentials.token() or ""):
+            raise ProblemError("invalid_header", "Send Clock-User or a guest's token, not both.")
+        user = None  # it says whose the token should be, and does not name the caller
+        if APP_KEY.environ_key not in environ:
+            return None
     app_key = credentials.app_key()
     app = current_service.find_app(app_key) if app_key else None
     if app is None:
@@ -135,7 +151,7 @@ def deal_for_caller(deal: Callable[[Caller], T]) -> T:
         attempt = attempt._replace(key=f"{app.name} {attempt.key}")
     elif attempt:
         attempt = attempt._replace(address=claimed_address())
-    if current_service.require_key and not app:
+    if current_service.settings.require_key and not app:
         raise ProblemError("unauthorized", _KEY_REQUIRED)
     return deal(Caller(now, attempt))
 
@@ -149,7 +165,7 @@ def as_player(act: Callable[[str], T], otherwise: T) -> T:
     try:
         player_id = current_service.players.of_user(request.user_id)
         return act(player_id) if player_id else otherwise
-    except RefusedError:  # the user was deleted between the two steps
+    except BadTokenError:  # the user was deleted between the two steps
         return otherwise
 
 
@@ -162,17 +178,28 @@ def _identify() -> None:
         )
 
 
+def _admit_guest() -> None:
+    if not calling_app() and current_service.settings.require_key:
+        raise ProblemError("unauthorized", _KEY_REQUIRED)
+
+
 def _player_of_user_token(token: str) -> str:
-    grant = current_service.user_tokens.find(token)
-    if grant and current_service.clock() < grant.expires_at:
-        app = current_service.find_app_by_digest(grant.key_digest)
-        if app and app.name == (request.app or app).name:
-            request.app = app
-            return grant.player_id
-    if not grant and request.method == "DELETE":
-        # This may be the retry of a deletion that no replica has yet. A write waits for one.
-        current_service.user_tokens.revoke(token)
-    raise ProblemError("unauthorized", _ENDED_USER_TOKEN)
+    try:
+        grant, user_id = current_service.user_tokens.find(token)
+    except BadTokenError:
+        if request.method == "DELETE":
+            # This may be the retry of a deletion that no replica has yet.
+            current_service.user_tokens.wait_for_replica(token)
+        raise
+    app = current_service.find_app_by_digest(grant.key_digest)
+    has_expired = current_service.clock() >= grant.expires_at
+    if has_expired or not app or app.name != (request.app or app).name:
+        raise BadTokenError("unknown")
+    request.app = app
+    named_user = request.environ.get(APP_USER.environ_key)
+    if named_user and id_of_user(named_user) != user_id:
+        raise BadTokenError("wrong_user")
+    return grant.player_id
 
 
 def as_users_player(act: Callable[[str], T]) -> T:
@@ -181,9 +208,7 @@ def as_users_player(act: Callable[[str], T]) -> T:
     for _ in range(2):
         try:
             return act(_enrol(request.user_id))
-        except RefusedError as refusal:
-            if refusal.code != "unauthorized":
-                raise
+        except BadTokenError:
             _enrol.cache_clear()
     return act(_enrol(request.user_id))
 

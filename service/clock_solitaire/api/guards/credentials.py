@@ -4,7 +4,7 @@ import re
 
 from ..http.context import request
 from ..http.headers import APP_KEY
-from ..http.problems import ProblemError
+from ..http.problems import ProblemError, bad_token
 
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d"
 _BEARER = re.compile("bearer +(.+)", re.ASCII | re.IGNORECASE | re.DOTALL)
@@ -25,8 +25,8 @@ def token() -> str | None:
         return None
     match = _BEARER.fullmatch(_unquoted(header))
     if not match:
-        raise ProblemError("unauthorized")
-    return _checked(match[1].strip(_QUOTES), "The token")
+        raise bad_token("unknown", "Send the token as Authorization: Bearer <token>.")
+    return _checked(match[1].strip(_QUOTES), "The token", reason="unknown")
 
 
 def app_key() -> str | None:
@@ -40,12 +40,12 @@ def _unquoted(header: str) -> str:
     return header.encode("latin-1").decode(errors="replace").strip(_QUOTES)
 
 
-def _checked(secret: str, name: str) -> str:
+def _checked(secret: str, name: str, **members: str) -> str:
     stray = re.search("[^!-~]", secret)
     if stray:
         detail = (
             f"{name} has an invisible or stray character, at place {stray.start() + 1}. "
             "Copy it again, or type it."
         )
-        raise ProblemError("unauthorized", detail)
+        raise ProblemError("unauthorized", detail, None, **members)
     return secret

@@ -4,7 +4,7 @@ import re
 
 import orjson
 
-from ...store.games import Attempt
+from ...store.game_store import Attempt
 from ..http.context import request
 from ..http.headers import APP_KEY, REPLAYED, Header
 from ..http.problems import ProblemError

@@ -6,10 +6,10 @@ from ipaddress import ip_network
 from ...logs import log
 from ...store.limits import WINDOW_SECONDS, count_creation
 from ...store.names import LIMIT, QUOTA
-from ..http.addresses import trusted_address
 from ..http.context import current_service, request
 from ..http.headers import RATE_LEFT, RATE_POLICY, RETRY_AFTER
 from ..http.problems import ProblemError
+from .addresses import trusted_address
 from .callers import calling_app
 from .guard import RouteDocs, guard
 
@@ -24,7 +24,7 @@ _SHARED_LIMIT = (
 def rate_limited() -> None:
     """An app is held to its quota, and anyone else to the limit for their address."""
     app = calling_app()
-    limit = app.quota if app else current_service.rate_limit
+    limit = app.quota if app else current_service.settings.rate_limit
     if limit:
         counter = QUOTA % app.name if app else LIMIT % trusted_address()
         used, seconds_left = count_creation(current_service.database, counter)
@@ -33,7 +33,10 @@ def rate_limited() -> None:
             (RATE_LEFT.name, f'"create";r={max(0, limit - used)};t={seconds_left}'),
         ]
         if used > limit:
-            if not (app or current_service.trusted_proxies) and _seems_to_be_behind_proxy():
+            if (
+                not (app or current_service.settings.trusted_proxies)
+                and _seems_to_be_behind_proxy()
+            ):
                 _warn_of_untrusted_proxy()
             detail = _OVER_QUOTA if app else None
             raise ProblemError("rate_limited", detail, {RETRY_AFTER.name: str(seconds_left)})

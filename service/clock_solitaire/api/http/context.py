@@ -5,10 +5,12 @@ from typing import cast
 
 import flask
 
-from ...games import Entropy, Games, Rigging
+from ...config import Settings
+from ...dealer import Dealer, Entropy, Rigging
 from ...store.apps import App
 from ...store.database import Database
-from ...store.players import PlayerStore
+from ...store.game_store import GameStore
+from ...store.player_store import PlayerStore
 from ...store.user_tokens import UserTokenStore
 from .request import Request
 
@@ -16,19 +18,17 @@ from .request import Request
 class Service(flask.Flask):
     request_class = Request
 
+    settings: Settings
     clock: Callable[[], float]
     entropy: Entropy
     rigging: Callable[[], Rigging]
     database: Database
-    games: Games
+    dealer: Dealer
+    games: GameStore
     players: PlayerStore
     find_app: Callable[[str], App | None]  # from its key
     find_app_by_digest: Callable[[str], App | None]
     user_tokens: UserTokenStore
-    require_key: bool
-    metrics_token: str | None
-    rate_limit: int
-    trusted_proxies: int
 
 
 current_service = cast(Service, flask.current_app)

@@ -17,13 +17,14 @@ _DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _RFC_3339 = re.compile(rf"{_DATE}[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:[0-5]\d)", re.ASCII)
 
 
-def whole_number(allowed: range, description: str) -> fields.Integer:
+def whole_number(allowed: range, description: str, required: bool = False) -> fields.Integer:
     cure = f"Send a whole number from {allowed[0]} to {allowed[-1]}."
     return fields.Integer(
+        required=required,
         strict=True,
         pre_load=_without_point_zero,
         validate=validate.Range(allowed[0], allowed[-1], error=cure),
-        error_messages={"invalid": cure, "null": cure},
+        error_messages={"invalid": cure, "null": cure, "required": cure},
         metadata={"format": "int32", "description": description},
     )
 

@@ -33,7 +33,8 @@ APP_KEY = Header("Clock-Key", "The secret key of an app, which is a server. Neve
 APP_USER = Header(
     "Clock-User",
     "Beside `Clock-Key`, and in place of a token: the app's own id for a user, in 1 to 512 visible "
-    "ASCII characters. The user's first game makes their player.",
+    "ASCII characters. The user's first game makes their player. Beside a user token, it names the "
+    "user whom the token must stand for.",
 )
 METRICS_TOKEN = Header("Authorization", "`Bearer`, a space, and the value of `--metrics-token`.")
 

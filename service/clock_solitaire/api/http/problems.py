@@ -69,8 +69,20 @@ KINDS = {
         f"The service has a fault; give its operator the X-Request-Id. {RESEND}"),
     "store_unavailable": Kind(503, "The store is unavailable",
         f"Redis is down, slow or full. Wait for Retry-After seconds. {RESEND}", [RETRY_AFTER]),
+    "test_mode_off": Kind(403, "Test mode is off",
+        "The request has a Test-* header. Remove it, or start the service with --test-mode."),
+    "reply_lost": Kind(504, "Reply lost",
+        f"A test's fault, lost-reply, threw the answer away. {RESEND}"),
 }
 # fmt: on
+_BAD_TOKENS = {
+    "unknown": "The service does not know this token. For a guest's token that once worked, send "
+    "PUT /v1/players/me. A user token may be expired or revoked, so ask your app for another.",
+    "deleted": "This token's player was deleted. Erase what the device holds for that player.",
+    "merged": "This token's player was merged into another. Use that player's token.",
+    "wrong_user": "This token is not for the user in Clock-User. Get a token for that user, and "
+    "send the same id that the app sent when it made the token.",
+}
 _USUAL_VALUES = [(AUTHENTICATE, "Bearer"), (RETRY_AFTER, "1")]
 
 
@@ -98,6 +110,10 @@ class ProblemError(Exception):
 
     def response(self) -> Response:
         return respond(self.document, self.document["status"], self.headers, MEDIA_TYPE)
+
+
+def bad_token(reason: str, detail: str | None = None) -> ProblemError:
+    return ProblemError("unauthorized", detail or _BAD_TOKENS[reason], reason=reason)
 
 
 def invalid_request(errors: list[tuple[str, str]]) -> ProblemError:

@@ -4,7 +4,7 @@ A reply has a schema for the document and, beside it, a `show_` function that bu
 dict, since marshmallow's dump is too slow for a turn. The tests hold each to the other.
 """
 
-from datetime import UTC, datetime
+import time
 from functools import partial
 from typing import Any
 
@@ -50,4 +50,4 @@ def no_content() -> Response:
 
 
 def show_time(seconds: float) -> str:
-    return datetime.fromtimestamp(int(seconds), UTC).isoformat()[:19] + "Z"
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))

@@ -11,7 +11,7 @@ from werkzeug.utils import cached_property
 
 from ...greenlets import deadline
 from ...store.apps import App
-from ...store.games import Attempt, Outcome
+from ...store.game_store import Attempt, Outcome
 from .problems import ProblemError, invalid_request
 
 View = Callable[..., flask.Response]

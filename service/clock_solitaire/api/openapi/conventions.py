@@ -30,7 +30,7 @@ MoreDocs = Callable[[str, str], RouteDocs]  # from a route's path and its operat
 _ANY_ROUTE = RouteDocs(writes=[REQUEST_ID], problems=["invalid_header", "internal_error"])
 _UNDER_V1 = RouteDocs(writes=[CACHE_CONTROL], problems=["store_unavailable"])
 _GAME_ID = {"description": "The game's `id`.", "example": examples.GAME_ID}
-_ON_A_GAME = "getGame turnCard undoMove getHint listMoves getOdds getShare deleteGame"
+_ON_A_GAME = "getGame turnCard undoMove putProgress getHint listMoves getOdds getShare deleteGame"
 _GAME_LINKS = {
     name: {"operationId": name, "parameters": {"game_id": "$response.body#/id"}}
     for name in _ON_A_GAME.split()

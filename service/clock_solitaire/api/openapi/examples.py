@@ -3,11 +3,11 @@
 import datetime
 
 from ...engine import deals
-from ...engine.daily import seed_for
+from ...engine.daily import Calendar, seed_for
 from ...engine.game import Game
 from ...engine.odds import odds
 from ...engine.rules import Position
-from ...store.players import Counts, Player, Standing
+from ...store.player_store import Counts, Player, Standing
 
 GAME_ID = "5e1Kq7ZxW2mB9tRc4LhV0nYdA"
 DATE = datetime.date(2026, 10, 25)
@@ -20,7 +20,8 @@ def game(move_count: int) -> Game:
     ttl = 30 * 24 * 60 * 60
     now = NOW + 2 * move_count
     elapsed_ms = 2000 * max(0, move_count - 1)
-    return Game(GAME_ID, "random", position, "clock", None, NOW, now, ttl, move_count, elapsed_ms)
+    dealt = Game(GAME_ID, "random", position, "clock", None, NOW, now, ttl)
+    return dealt._replace(version=move_count, furthest=move_count, elapsed_ms=elapsed_ms)
 
 
 def daily(move_count: int) -> Game:
@@ -34,6 +35,7 @@ DEALS = {
     "scripted": {"summary": "A loss on the last move but one", "value": {"ends_on_move": 51}},
     "custom": {"summary": "Your own deck", "value": {"deck": [*deals.shuffled("9").deck()]}},
 }
+PROGRESS = {"move_count": 2, "furthest": 2, "version": 2, "elapsed_ms": 2000}
 UNDONE = game(2)._replace(position=game(0).position)
 ODDS = odds(game(2).position, known_winnable=False)
 NEW_PLAYER = {"token": "0123456789abcdef0123456789abcdef"}
@@ -47,5 +49,5 @@ _COUNTS = Counts(
     guesses_made=120,
     guesses_correct=14,
 )
-_PLAYER = Player(_COUNTS, dailies={DATE - datetime.timedelta(days=1): True})
+_PLAYER = Player(_COUNTS, Calendar(DATE - datetime.timedelta(days=1), "S"))
 STANDING = Standing(_PLAYER, games={DATE: daily(9)})

@@ -8,7 +8,7 @@ local game_id, record, player_id, receipt_id, old_receipt_id, request, resume = 
 local player = player_id ~= '' and key(PLAYER, player_id)
 local receipt_key = receipt_id ~= '' and key(CREATION, receipt_id)
 
--- A stored daily's record. It takes a new deal's time and tally if the new deal is the earlier.
+-- A stored game's record. It takes a new deal's time and tally if the new deal is the earlier.
 local function with_earlier_deal(stored_record, new)
   local stored = read_game(stored_record)
   if stored.day ~= new.day or stored.created <= new.created then return stored_record end
@@ -30,7 +30,6 @@ if receipt then
   if not (whole and (effect == 'created' or effect == 'found')) then unreadable() end
   read_game(tostring(first_record))
   if first_request ~= request then return { 'idempotency_key_reused' } end
-  write_again(receipt_key)
   return { effect, first_id, first_record, 1 }
 end
 
@@ -42,18 +41,19 @@ if daily and resume == '1' and not has_finished(player, game.day - 1) then
   found_id, found = daily_game(player_id, game.day - 1)
 end
 if daily and not found then found_id, found = daily_game(player_id, game.day) end
+if player and not daily then found_id, found = game_id, redis.call('GET', key(GAME, game_id)) end
 local effect = found and 'found' or 'created'
 
 if found then
   game_id = found_id
   record = with_earlier_deal(found, game)
-  redis.call('SET', key(GAME, game_id), record, 'KEEPTTL') -- even if unchanged, as write_again does
+  if record ~= found then redis.call('SET', key(GAME, game_id), record, 'KEEPTTL') end
 else
   if player then
     local number = count_of(player, 'games_created') + 1
-    local user = user_key(player)
+    local players_keys = keys_of(player_id)
     redis.call('HSET', player, 'games_created', number, 'game:' .. number % LISTED_GAMES, game_id)
-    keep_player(player, user, game.ttl)
+    keep_player(players_keys, game.ttl)
   end
   if daily then redis.call('SET', daily, game_id, 'EX', game.ttl) end
   redis.call('SET', key(GAME, game_id), record, 'EX', game.ttl)

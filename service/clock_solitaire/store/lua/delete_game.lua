@@ -4,10 +4,7 @@
 
 local expected_version = tonumber(ARGV[1])
 local record, game = find_game(KEYS[1]) -- what this release cannot read, it leaves alone
-if not record then
-  write_again(KEYS[1])
-  return { 'game_not_found' }
-end
+if not record then return { 'game_not_found' } end
 if expected_version and expected_version ~= game.version then
   return { 'version_mismatch', record }
 end

@@ -16,7 +16,8 @@ if #fields == 0 then return { {}, {} } end
 local ids = redis.call('HMGET', player, unpack(fields))
 local keys = {}
 for place, id in ipairs(ids) do keys[place] = key(GAME, id or unreadable()) end
-keys[#keys + 1] = player -- for the reason that `exists` gives
+-- With a present key among them, Redis refuses the read while a Cluster slot is moving.
+keys[#keys + 1] = player
 local records = redis.call('MGET', unpack(keys))
 records[#keys] = nil
 return { ids, records }

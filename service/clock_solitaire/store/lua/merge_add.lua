@@ -6,21 +6,30 @@
 -- include guest.lua
 
 local player, note = unpack(KEYS)
-local counts, runs, pages = unpack(cjson.decode(ARGV[1]))
+local player_id, guest_id = unpack(ARGV)
+local counts, runs, pages, guests_seeds = unpack(cjson.decode(ARGV[3]))
+local gives_way = ARGV[4] == '1'
 if not player_exists(player) then return 'unauthorized' end
 local noted = redis.call('GET', note)
--- Two players who merged into each other at once would both be deleted.
-if not noted and redis.call('HGET', player, 'merging_into') then return 'refused' end
+if gives_way and not noted and redis.call('HGET', player, 'merging_into') then return 'refused' end
 
-local user = user_key(player)
+local players_keys = keys_of(player_id)
+local seeds = read_seeds(player_id)
+local united = { seeds }
+for at = 1, #guests_seeds, DIGEST_SIZE do
+  local digest = guests_seeds:sub(at, at + DIGEST_SIZE - 1)
+  if not has_digest(seeds, digest) then united[#united + 1] = digest end
+end
+
 local added = noted and cjson.decode(noted) or {}
 local changes = { 'longest_losing_run', math.max(runs[2], count_of(player, 'longest_losing_run')) }
 local function set(field, value)
   changes[#changes + 1] = field
   changes[#changes + 1] = value
 end
+set('guest:' .. guest_id, 1)
 if count_of(player, 'random_played') == 0 then set('losing_run', runs[1]) end
-for index, field in ipairs(ADDED) do
+for index, field in ipairs(COUNTS) do
   local before = added[index] or 0
   added[index] = math.max(before, counts[index])
   set(field, count_of(player, field) + added[index] - before)
@@ -33,6 +42,8 @@ for _, page in ipairs(pages) do
     mark_day(player, number * DAYS_A_PAGE + at - 1, mark == 'S')
   end
 end
-keep_player(player, user, math.ceil(redis.call('PTTL', player) / 1000))
+local seconds_left = math.ceil(redis.call('PTTL', player) / 1000)
+keep_player(players_keys, seconds_left)
+if #united > 1 then write_seeds(player_id, table.concat(united), seconds_left) end
 redis.call('SET', note, cjson.encode(added), 'EX', PLAYER_SECONDS)
 return 'added'

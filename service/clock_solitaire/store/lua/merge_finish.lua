@@ -4,15 +4,12 @@
 -- include prelude.lua
 -- include tally.lua
 -- include guest.lua
--- include deletion.lua
 
 local guest = KEYS[1]
-local player_id, results = unpack(ARGV)
-if not player_exists(guest) then
-  write_again(guest)
-  return true
-end
+local guest_id, player_id, results, now = unpack(ARGV)
+if not player_exists(guest) then return true end
 if redis.call('HGET', guest, 'merging_into') ~= player_id then return false end
 if not results then return redis.call('HDEL', guest, 'merging_into') end
-if results_of(guest) ~= results then return false end
-return delete_player(guest)
+if results_of(guest_id) ~= results then return false end
+delete_player(guest_id, key(MERGED, guest_id), now)
+return true

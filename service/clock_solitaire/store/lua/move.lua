@@ -4,6 +4,7 @@
 -- or 'too_many_keys' and the milliseconds until there is room for another receipt.
 -- include prelude.lua
 -- include tally.lua
+-- include playing.lua
 
 local MAX_PAUSE_MS = 60000
 local MAX_ELAPSED_MS = 2 ^ 31 - 1
@@ -47,7 +48,6 @@ local receipt = receipts and redis.call('HGET', receipts, attempt)
 if receipt then
   if #receipt ~= #request + struct.size(PROGRESS) then unreadable() end
   if receipt:sub(1, #request) ~= request then return { 'idempotency_key_reused' } end
-  redis.call('EXPIRE', receipts, receipt_seconds) -- a write, for the reason that write_again gives
   return { 'again', with_checksum(receipt:sub(#request + 1) .. game.setup .. game.guesses) }
 end
 
@@ -59,24 +59,6 @@ if move_count == game.move_count then return { step > 0 and 'game_over' or 'noth
 local wait_ms = receipts and make_room_for_receipt() or 0
 if wait_ms > 0 then return { 'too_many_keys', wait_ms } end
 
-for move = game.furthest + 1, move_count do -- a card that was undone is no secret
-  local guess = guesses:byte(move - game.move_count) or 0
-  if guess > 0 then
-    game.guesses = game.guesses .. ('\0'):rep(move - 1 - #game.guesses) .. string.char(guess)
-  end
-end
-local finished = move_count == game.length and game.furthest < game.length
-
-local player = game.player_id and key(PLAYER, game.player_id)
-if player and player_exists(player) then
-  local user = user_key(player)
-  local daily = daily_key(game)
-  local has_daily = daily and exists(daily, game_key)
-  if finished then count_game(player, game) end
-  if has_daily then redis.call('EXPIRE', daily, ttl) end
-  keep_player(player, user, ttl)
-end
-
 if took then
   took = math.min(took, MAX_PAUSE_MS * math.abs(move_count - game.move_count))
 elseif game.version > 0 then
@@ -84,13 +66,16 @@ elseif game.version > 0 then
 else
   took = 0
 end
-local progress = struct.pack(PROGRESS, game.version + 1, move_count,
-  math.max(game.furthest, move_count), math.min(game.elapsed + took, MAX_ELAPSED_MS), now, ttl)
-record = with_checksum(progress .. game.setup .. game.guesses)
-redis.call('SET', game_key, record, 'EX', ttl)
+add_guesses(game, guesses, game.move_count + 1, move_count)
+local verdict, new_record, progress = save_progress(game_key, game, {
+  version = game.version + 1,
+  move_count = move_count,
+  furthest = math.max(game.furthest, move_count),
+  elapsed = math.min(game.elapsed + took, MAX_ELAPSED_MS),
+}, now, ttl)
 
 if receipts then
   redis.call('HSET', receipts, attempt, request .. progress)
   redis.call('EXPIRE', receipts, receipt_seconds)
 end
-return { finished and 'finished' or 'moved', record }
+return { verdict, new_record }

@@ -17,14 +17,6 @@ local function exists(undeclared, present)
   return redis.call('EXISTS', present, undeclared) == 2
 end
 
--- From Redis 7.2, WAIT covers only what its own connection has written. So a retry that finds its
--- work done must still write, and this write changes nothing. The key is a string, or is missing.
-local function write_again(name)
-  local value = redis.call('GET', name)
-  redis.call('SET', name, value or '', 'KEEPTTL')
-  if not value then redis.call('DEL', name) end
-end
-
 local function with_checksum(body)
   return struct.pack('>BI4', 1, tonumber(redis.sha1hex(body):sub(1, 8), 16)) .. body
 end
@@ -39,6 +31,7 @@ local function read_game(record)
     struct.unpack('>xBBI4I2c52BI2', record, setup_at)
   local guesses_at = tail_at + player_size + seed_size
   game.player_id = player_size > 0 and record:sub(tail_at, tail_at + player_size - 1)
+  game.seed = record:sub(tail_at + player_size, guesses_at - 1)
   game.setup = record:sub(setup_at, guesses_at - 1)
   game.guesses = record:sub(guesses_at)
   return game

@@ -1,4 +1,4 @@
--- A player's record: one hash, as players.py reads it.
+-- A player's record: one hash, as player_store.py reads it.
 
 local PLAYER_FORMAT = '1'
 local TOKEN_FORMAT = '1'
@@ -26,11 +26,19 @@ local function is_stale_user_mapping(player, player_id)
   return not user or redis.call('GET', user) ~= player_id
 end
 
+-- A player's hash, and the keys that expire with it.
+local function keys_of(player_id)
+  local player = key(PLAYER, player_id)
+  local seeds = key(SEEDS, player_id)
+  local keys = { player }
+  keys[#keys + 1] = user_key(player) or nil
+  keys[#keys + 1] = exists(seeds, player) and seeds or nil
+  return keys
+end
+
 -- A game answers only while its player exists, so the player must last as long as the game.
-local function keep_player(player, user, game_ttl)
-  local seconds = math.max(PLAYER_SECONDS, game_ttl)
-  redis.call('EXPIRE', player, seconds)
-  if user then redis.call('EXPIRE', user, seconds) end
+local function keep_player(keys, game_ttl)
+  for _, each in ipairs(keys) do redis.call('EXPIRE', each, math.max(PLAYER_SECONDS, game_ttl)) end
 end
 
 local function count_of(player, field)
@@ -69,42 +77,4 @@ local function mark_day(player, day, is_on_time)
   if page:sub(at, at) == 'S' then return end
   local mark = is_on_time and 'S' or 'L'
   redis.call('HSET', player, field, page:sub(1, at - 1) .. mark .. page:sub(at + 1))
-end
-
--- Add a game that has just ended for the first time.
-local function count_game(player, game)
-  local changes = {}
-  local function set(field, value)
-    changes[#changes + 1] = field
-    changes[#changes + 1] = value
-  end
-  local function add(field, amount) set(field, count_of(player, field) + amount) end
-
-  if game.tally == RANDOM then
-    local won = game.length == 52
-    local losing_run = won and 0 or count_of(player, 'losing_run') + 1
-    add('random_played', 1)
-    add('random_won', won and 1 or 0)
-    set('losing_run', losing_run)
-    set('longest_losing_run', math.max(losing_run, count_of(player, 'longest_losing_run')))
-  elseif game.tally == WINNABLE then
-    add('winnable_played', 1)
-  elseif game.tally == NOTHING then
-    return
-  elseif has_finished(player, game.day) then -- a date counts once
-    return mark_day(player, game.day, game.tally == STREAK_DAILY)
-  end
-
-  local made = 0
-  local correct = 0
-  for move = 1, #game.guesses do
-    local guess = game.guesses:byte(move)
-    local home = math.floor(game.cards:byte(move) / 4) + 1
-    if guess > 0 then made = made + 1 end
-    if guess == home then correct = correct + 1 end
-  end
-  add('guesses_made', made)
-  add('guesses_correct', correct)
-  redis.call('HSET', player, unpack(changes))
-  if game.tally >= LATE_DAILY then mark_day(player, game.day, game.tally == STREAK_DAILY) end
 end

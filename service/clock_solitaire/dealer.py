@@ -1,4 +1,4 @@
-"""What can be done with games: the engine deals them and the store keeps them."""
+"""Dealing: which cards a request gets, and whether its game counts."""
 
 import datetime
 from collections.abc import Callable
@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from .engine import daily, deals
 from .engine.cards import Cards
-from .engine.game import Game, Mode
-from .engine.odds import Odds, odds
+from .engine.game import Game, Mode, Rigged
 from .engine.rules import Deal, Position
 from .store import names
-from .store.errors import RefusedError
-from .store.games import Attempt, GameStore, Movement, Outcome, creation_id
+from .store.game_store import Attempt, GameStore, Outcome, creation_id
 from .store.records import Tally
 
 Entropy = Callable[[int], bytes]
@@ -46,15 +44,15 @@ class _Setup(NamedTuple):
     seed: str | None = None
     tally: Tally = Tally.NOTHING
     date: datetime.date | None = None
+    rigged: Rigged = Rigged.NO
 
 
-class Games:
+class Dealer:
     """Methods raise what the store raises: see store/errors.py."""
 
-    def __init__(self, store: GameStore, entropy: Entropy, ttl: int) -> None:
+    def __init__(self, store: GameStore, entropy: Entropy) -> None:
         self._store = store
         self._entropy = entropy
-        self._ttl = ttl
 
     def create(
         self,
@@ -72,18 +70,21 @@ class Games:
         # A deal that the caller chose says nothing about their luck, so it is not tallied.
         is_by_chance = not seed or dealt_at is not None
         tally = Tally.NOTHING
+        rigged = Rigged.SEED if rigging.seed and not seed else Rigged.NO
         if ends_on_move:
             mode = "scripted"
         elif mode == "winnable":
             ends_on_move = 52
             tally = Tally.WINNABLE if is_by_chance else Tally.NOTHING
         elif is_by_chance:
-            ends_on_move = None if seed else rigging.ends_on_move
             tally = Tally.RANDOM
+            if rigging.ends_on_move and not seed:
+                ends_on_move = rigging.ends_on_move
+                rigged = Rigged.LENGTH
         seed = seed or rigging.seed or names.letters(self._entropy(32), _SEED_LENGTH)
         deal = deals.ending_on(ends_on_move, seed) if ends_on_move else deals.shuffled(seed)
         created_at = _believed(dealt_at, caller.now)
-        return self._start(caller, _Setup(mode, deal, created_at, seed, tally))
+        return self._start(caller, _Setup(mode, deal, created_at, seed, tally, rigged=rigged))
 
     def create_daily(
         self,
@@ -101,35 +102,18 @@ class Games:
         setup = _Setup("daily", _daily_deal(seed), created_at, seed, tally, date)
         return self._start(caller, setup, resume)
 
-    def get(self, game_id: str) -> Game:
-        return self._store.load(game_id)
-
-    def delete(self, game_id: str, version: int | None = None) -> None:
-        self._store.delete(game_id, version)
-
-    def move(self, caller: Caller, game_id: str, movement: Movement) -> Outcome:
-        return self._store.move(game_id, movement, caller.attempt, caller.now, self._ttl)
-
-    def hint(self, game_id: str) -> int:
-        return self._in_play(game_id).position.current_pile
-
-    def odds(self, game_id: str) -> Odds:
-        game = self._in_play(game_id)
-        return odds(game.position, known_winnable=game.mode in ("winnable", "daily"))
-
-    def _in_play(self, game_id: str) -> Game:
-        game = self._store.load(game_id)
-        if game.position.status != "playing":
-            raise RefusedError("game_over")
-        return game
-
     def _start(self, caller: Caller, setup: _Setup, resume: bool = False) -> Outcome:
         now, attempt, player_id = caller
-        mode, deal, created_at, seed, tally, date = setup
-        neighbour = player_id or creation_id(attempt, player_id=None)
-        game_id = names.make_id(self._entropy(32), beside=neighbour)
+        mode, deal, created_at, seed, tally, date, rigged = setup
+        if player_id and tally in (Tally.RANDOM, Tally.WINNABLE) and not rigged:
+            # A second deal of this seed then finds the game. The player's id keeps the id secret.
+            game_id = names.hashed_id(f"game {player_id} {mode} {seed}", beside=player_id)
+        else:
+            neighbour = player_id or creation_id(attempt, player_id=None)
+            game_id = names.make_id(self._entropy(32), beside=neighbour)
         start = Position(deal, move_count=0)
-        game = Game(game_id, mode, start, seed, date, created_at, updated_at=now, ttl=self._ttl)
+        ttl = self._store.ttl
+        game = Game(game_id, mode, start, seed, date, created_at, now, ttl, rigged=rigged)
         if not player_id:
             tally = Tally.NOTHING
         return self._store.create(game, tally, player_id, attempt, resume)

@@ -10,6 +10,7 @@ from . import names, records
 from .database import Argument, Database
 from .errors import RefusedError, TooManyKeysError
 from .names import CREATION, GAME, PLAYER, RECEIPTS, key
+from .player_store import why_missing
 from .records import Tally
 
 
@@ -30,17 +31,28 @@ class Movement(NamedTuple):
     took_ms: int | None = None
 
 
+class Progress(NamedTuple):
+    """A device's copy of a game."""
+
+    move_count: int
+    furthest: int
+    version: int
+    elapsed_ms: int = 0
+    guess_each: Sequence[int] = ()  # a pile, or 0, for each move from the first
+
+
 class Outcome(NamedTuple):
     game: Game
-    effect: Literal["created", "found", "moved", "finished"]  # a game finishes only once
+    effect: Literal["created", "found", "unchanged", "moved", "finished"]  # it finishes only once
     replayed: bool = False
 
 
 class GameStore:
     """Methods raise RefusedError, besides what Database raises."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, ttl: int) -> None:
         self._database = database
+        self.ttl = ttl
 
     def create(
         self,
@@ -50,7 +62,7 @@ class GameStore:
         attempt: Attempt | None,
         resume: bool = False,
     ) -> Outcome:
-        """Store a new game, unless the attempt is a repeat or the player has this daily.
+        """Store a new game, unless the attempt is a repeat or the player has this game.
 
         With `resume`, the player's unfinished daily of the day before is returned instead.
         """
@@ -70,10 +82,10 @@ class GameStore:
         return records.unpack(game_id, record)
 
     def move(
-        self, game_id: str, movement: Movement, attempt: Attempt | None, now: float, ttl: int
+        self, game_id: str, movement: Movement, attempt: Attempt | None, now: float
     ) -> Outcome:
         keys = [_game_key(game_id)]
-        args: list[Argument] = [movement.step, bytes(movement.guesses), int(now * 1000), ttl]
+        args: list[Argument] = [movement.step, bytes(movement.guesses), int(now * 1000), self.ttl]
         args += _or_blank(movement.expected_version), _or_blank(movement.took_ms)
         if attempt:
             keys.append(key(RECEIPTS, game_id))
@@ -87,6 +99,16 @@ class GameStore:
         if verdict == b"finished":
             return Outcome(game, "finished")
         return Outcome(game, "moved", replayed=verdict == b"again")
+
+    def put_progress(self, game_id: str, progress: Progress, now: float) -> Outcome:
+        """Refuses a copy that has been further than the game goes as `past_the_end`."""
+        move_count, furthest, version, elapsed_ms, guesses = progress
+        copy = (move_count, furthest, version, elapsed_ms, bytes(guesses))
+        args = (*copy, int(now * 1000), self.ttl)
+        verdict, *record = self._database.run("put_progress", [_game_key(game_id)], *args)
+        if not record:
+            raise RefusedError(verdict.decode())
+        return Outcome(records.unpack(game_id, record[0]), verdict.decode())
 
     def delete(self, game_id: str, expected_version: int | None = None) -> None:
         keys = [_game_key(game_id), key(RECEIPTS, game_id)]
@@ -120,6 +142,8 @@ class GameStore:
             int(resume),
         )
         effect, *result = self._database.run("create_game", keys, *args)
+        if player_id and effect == b"unauthorized":
+            raise why_missing(self._database, player_id)
         if not result:
             raise RefusedError(effect.decode())
         found_id, record, replayed = result

@@ -3,16 +3,21 @@
 import datetime
 from typing import Any
 
+from flask import Response
 from marshmallow.fields import Boolean, Date, Integer, List, Nested, Raw, String
 
-from ...engine.daily import is_on_time, streaks
-from ...store.players import Standing
-from ..games.replies import GuessesSchema
-from ..guards.callers import USER_ID, USER_ID_FORM
-from ..http import fields
-from ..http.replies import Json, Reply, always, sometimes
-from ..players import StakeSchema, show_stake
-from .inputs import WhichDaily
+from ..engine.daily import dates_that_may_be_at_stake, is_on_time, is_open, today
+from ..store.player_store import Standing
+from .daily import WhichDaily, blueprint
+from .games.replies import GuessesSchema
+from .guards.callers import USER_ID, USER_ID_FORM, id_of_user, needs_app
+from .http import fields
+from .http.context import current_service
+from .http.problems import ProblemError
+from .http.replies import Json, Reply, always, respond, sometimes
+from .http.request import takes_large_body
+from .openapi import examples
+from .players import StakeSchema, show_stake
 
 User = str | int
 
@@ -77,8 +82,43 @@ def show_result(
         reply["elapsed_ms"] = game.elapsed_ms
         reply["guesses"] = {"made": made, "correct": correct}
         reply["on_time"] = is_on_time(date, game.created_at)
-    if date in player.dailies:
+    if player.calendar.is_finished(date):
         reply["status"] = "won"
-        reply["on_time"] = player.dailies[date]
-    reply["current_streak"] = streaks(player.streak_dates(), today).current
+        reply["on_time"] = player.calendar.is_in_streak(date)
+    reply["current_streak"] = player.calendar.current_streak(today)
     return reply | show_stake(standing, today, now)
+
+
+_RESULTS = {
+    "date": examples.DATE.isoformat(),
+    "results": [show_result("42", examples.STANDING, examples.DATE, examples.DATE, examples.NOW)],
+}
+
+
+@blueprint.post("/results")
+@blueprint.doc(problems=["daily_not_open"])
+@takes_large_body
+@blueprint.arguments(DailyResultsRequest(), as_kwargs=True, example={"users": ["42", "43"]})
+@needs_app
+@blueprint.response(200, DailyResultListSchema, description="The results.", example=_RESULTS)
+def list_daily_results(
+    users: list[User], date: datetime.date | None = None, tz: datetime.tzinfo = fields.UTC
+) -> Response:
+    """List a group's results
+
+    For an app's own users. It changes nothing, and is not counted against the quota. Its body may
+    have up to 128 KiB.
+    """
+    now = current_service.clock()
+    date_now = today(now, tz)
+    date = date or date_now
+    if not is_open(date, now):
+        raise ProblemError("daily_not_open")
+    recent = dates_that_may_be_at_stake(date_now)
+    dates = recent if date in recent else (date, *recent)
+    standings = current_service.players.standings([id_of_user(user) for user in users], dates)
+    results = [
+        show_result(user, standing, date, today=date_now, now=now)
+        for user, standing in zip(users, standings, strict=True)
+    ]
+    return respond({"date": date.isoformat(), "results": results})

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from ipaddress import IPv6Address, IPv6Network, ip_address
 
-from .context import current_service, request
+from ..http.context import current_service, request
 
 _LONGEST_ENTRY = 64
 
@@ -11,7 +11,7 @@ _LONGEST_ENTRY = 64
 def trusted_address() -> str:
     """An address that the caller cannot choose."""
     # Each trusted proxy appends the address that it saw. Entries before those may be forged.
-    hops = current_service.trusted_proxies
+    hops = current_service.settings.trusted_proxies
     forwarded = _forwarded_for()
     address = _network(forwarded[-hops]) if 0 < hops <= len(forwarded) else None
     return address or _peer()

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ..engine.daily import Calendar
 from ..engine.game import Game, Summary
 from . import records
 from .database import Database
-from .errors import RefusedError, UnreadableError
-from .names import DAILY, GAME, PLAYER, USER, is_id, key
+from .errors import BadTokenError, UnreadableError
+from .names import DELETED, MERGED, PLAYER, SEEDS, USER, is_id, key
 
 # lua/tally.lua has the same two values.
 _FORMAT = b"1"
@@ -29,10 +30,8 @@ class Counts(NamedTuple):
 
 class Player(NamedTuple):
     counts: Counts
-    dailies: dict[datetime.date, bool]  # each finished date, and whether it adds to a streak
-
-    def streak_dates(self) -> list[datetime.date]:
-        return [date for date, on_time in self.dailies.items() if on_time]
+    calendar: Calendar
+    user_id: str = ""  # of the app's user whom the player stands for
 
 
 class Standing(NamedTuple):
@@ -40,17 +39,22 @@ class Standing(NamedTuple):
     games: dict[datetime.date, Game]  # the player's stored dailies, for the dates asked about
 
 
-NEWCOMER = Player(Counts(**dict.fromkeys(Counts._fields, 0)), dailies={})
+NEWCOMER = Player(Counts(**dict.fromkeys(Counts._fields, 0)), Calendar())
 
 
 class PlayerStore:
-    """Methods raise RefusedError for an unknown player, besides what Database raises."""
+    """Methods raise BadTokenError for an unknown player, besides what Database raises."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(self, player_id: str) -> None:
-        self._database.run("create_player", [key(PLAYER, player_id)])
+    def create(self, player_id: str) -> bool:
+        """Returns False, having changed nothing, if the player exists."""
+        keys = [key(pattern, player_id) for pattern in (PLAYER, SEEDS, DELETED, MERGED)]
+        verdict: bytes = self._database.run("create_player", keys)
+        if verdict == b"refused":
+            raise why_missing(self._database, player_id)
+        return verdict == b"created"
 
     def enrol(self, user_id: str, new_player_id: str) -> str:
         """Returns the id of an app user's player, and creates one under the new id if needed.
@@ -67,22 +71,19 @@ class PlayerStore:
     def exists(self, player_id: str) -> bool:
         return bool(self._database.fetch("EXISTS", [key(PLAYER, player_id)]))
 
-    def load(self, player_id: str) -> Player:
-        fields = self._database.fetch("HGETALL", [key(PLAYER, player_id)])
-        if not fields:
-            raise RefusedError("unauthorized")
-        return _read_player(fields)
-
     def standing(self, player_id: str, dates: Sequence[datetime.date]) -> Standing:
         days = map(records.day_number, dates)
         keys = [key(PLAYER, player_id)]
         found = self._database.run("read_dailies", keys, "player", player_id, *days)
         if not found:
-            raise RefusedError("unauthorized")
+            raise why_missing(self._database, player_id)
         return _read_standing(found, dates)
 
     def standings(self, user_ids: Sequence[str], dates: Sequence[datetime.date]) -> list[Standing]:
-        """A standing for each of an app's users, including those who have no player."""
+        """A standing for each of an app's users, including those who have no player.
+
+        It has no counts. Its calendar has those dates, and the runs around the last of them.
+        """
         days = map(records.day_number, dates)
         keys = [key(USER, user_id) for user_id in user_ids]
         found = self._database.run_on_each("read_dailies", keys, "user", "", *days)
@@ -92,28 +93,40 @@ class PlayerStore:
         """The player's latest games, newest first."""
         found = self._database.run("list_games", [key(PLAYER, player_id)])
         if not found:
-            raise RefusedError("unauthorized")
+            raise why_missing(self._database, player_id)
         games = []
-        for game_id, record in zip(*found, strict=True):
+        # A game that was deleted and then delivered again is listed twice under one id.
+        for game_id, record in dict(zip(*found, strict=True)).items():
             with suppress(UnreadableError):  # an expired or damaged game must not hide the rest
                 games.append(records.summarise(game_id.decode(), record or b""))
         return games
 
-    def daily_game_id(self, player_id: str, date: datetime.date) -> str | None:
-        self.load(player_id)
-        found = self._database.fetch("GET", [key(DAILY, player_id, records.day_number(date))])
-        if not found:
-            return None
-        game_id = _read_id(found)
-        return game_id if self._database.fetch("EXISTS", [key(GAME, game_id)]) else None
+    def missing_seeds(self, player_id: str, seeds: Sequence[str]) -> list[str]:
+        """Those that have not counted. The seeds must come oldest first."""
+        missing = self._database.run("find_missing", [key(PLAYER, player_id)], player_id, *seeds)
+        if missing is None:
+            raise why_missing(self._database, player_id)
+        return [seed.decode() for seed in missing]
 
-    def delete(self, player_id: str) -> None:
-        if not self._database.run("delete_player", [key(PLAYER, player_id)], "player"):
-            raise RefusedError("unauthorized")
+    def delete(self, player_id: str, now: float) -> None:
+        keys = [key(PLAYER, player_id)]
+        if not self._database.run("delete_player", keys, player_id, "", int(now)):
+            raise why_missing(self._database, player_id)
 
-    def delete_user(self, user_id: str) -> None:
-        """Delete the player of an app's user, if the user has one."""
-        self._database.run("delete_player", [key(USER, user_id)], "user")
+    def delete_user(self, user_id: str, now: float) -> None:
+        """Note the time of a user's deletion, and delete their player if they have one."""
+        self._database.run("delete_player", [key(USER, user_id)], "", user_id, int(now))
+
+    def deleted_at(self, user_id: str) -> int | None:
+        noted = self._database.fetch("GET", [key(DELETED, user_id)])
+        return int(noted) if noted else None
+
+
+def why_missing(database: Database, player_id: str) -> BadTokenError:
+    deleted, merged = database.fetch("MGET", [key(DELETED, player_id), key(MERGED, player_id)])
+    if deleted:
+        return BadTokenError("deleted")
+    return BadTokenError("merged" if merged else "unknown")
 
 
 def _read_id(stored: bytes) -> str:
@@ -145,11 +158,13 @@ def _read_player(fields: dict[bytes, bytes]) -> Player:
 
 def _read_format_1(fields: dict[bytes, bytes]) -> Player:
     counts = Counts(*(int(fields.get(name.encode(), 0)) for name in Counts._fields))
-    dailies = {}
-    for name, page in fields.items():
-        if name.startswith(b"days:"):
-            first_day = int(name.removeprefix(b"days:")) * DAYS_A_PAGE
-            for day, mark in enumerate(page.decode(), first_day):
-                if mark != ".":
-                    dailies[records.date_of(day)] = mark == "S"
-    return Player(counts, dailies)
+    pages = {
+        int(name.removeprefix(b"days:")): page.decode()
+        for name, page in fields.items()
+        if name.startswith(b"days:")
+    }
+    first = min(pages, default=0)
+    numbers = range(first, max(pages, default=-1) + 1)
+    marks = "".join(pages.get(number, "").ljust(DAYS_A_PAGE, ".") for number in numbers)
+    user_id = fields.get(b"user", b"").decode()
+    return Player(counts, Calendar(records.date_of(first * DAYS_A_PAGE), marks), user_id)

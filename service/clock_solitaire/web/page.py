@@ -6,8 +6,8 @@ from urllib.parse import quote
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import NotFound
 
-from .errors import problem_for
-from .http.files import A_DAY, FOR_EVER, send
+from ..api.errors import problem_for
+from .caching import A_DAY, FOR_EVER, send
 from .page_files import MEDIA_TYPES, PageFiles
 
 # A site that is cross-origin isolated may frame only a page that sends these.
@@ -52,10 +52,7 @@ def install(service: Flask, frame_ancestors: frozenset[str]) -> None:
 
     @service.get("/sw.js")
     def worker() -> Response:
-        response = send(files.worker, "text/javascript")
-        # So that the worker also covers the page's address without its last slash.
-        response.headers["Service-Worker-Allowed"] = quote(request.script_root) or "/"
-        return response
+        return send(files.worker, "text/javascript")
 
     @service.get("/icon.png")
     def icon() -> Response:

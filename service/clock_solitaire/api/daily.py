@@ -2,36 +2,57 @@
 
 import datetime
 from functools import partial
+from typing import Any
 
 from flask import Response
+from marshmallow import Schema, ValidationError, validates_schema
 from marshmallow.fields import Date, DateTime, String
 
-from ...engine.daily import bounds, dates_that_may_be_at_stake, is_open, on_time_until, today
-from ...games import Caller
-from ...store.games import Outcome
-from ..games.inputs import MovesQuery
-from ..games.replies import GameSchema, report, show_game
-from ..guards.callers import (
+from ..dealer import Caller
+from ..engine.daily import bounds, is_open, on_time_until, today
+from ..store.game_store import Outcome
+from .games.inputs import MovesQuery
+from .games.replies import GameSchema, report, show_game
+from .guards.callers import (
     as_player,
     deal_for_caller,
-    id_of_user,
     is_new_user,
-    needs_app,
     takes_player,
 )
-from ..guards.preconditions import takes_creation_key
-from ..guards.rate_limit import rate_limited
-from ..http import fields
-from ..http.context import current_service
-from ..http.parser import Blueprint
-from ..http.problems import ProblemError
-from ..http.replies import Json, Reply, always, respond, show_time, sometimes
-from ..http.request import takes_large_body
-from ..openapi import examples
-from .inputs import DailyRequest, WhichDaily
-from .results import DailyResultListSchema, DailyResultsRequest, User, show_result
+from .guards.preconditions import takes_creation_key
+from .guards.rate_limit import rate_limited
+from .http import fields
+from .http.context import current_service
+from .http.parser import Blueprint
+from .http.problems import ProblemError
+from .http.replies import Json, Reply, always, respond, show_time, sometimes
+from .openapi import examples
 
 blueprint = Blueprint("Daily", __name__, url_prefix="/v1/daily", description="One deal a day.")
+
+
+class WhichDaily(Schema):
+    date = fields.date("YYYY-MM-DD, from 2000-01-01 to today at UTC+14. Today in `tz` if left out.")
+    tz = fields.time_zone()
+
+
+class DailyRequest(WhichDaily):
+    resume = fields.true_or_false(
+        "If the player's daily of yesterday in `tz` is dealt and unfinished, answer with that. "
+        "Not with `date`."
+    )
+    dealt_at = fields.time(
+        "When the device dealt this daily itself, which decides whether it is on time. If the "
+        "player already has this date, the earlier deal decides. Needs a `date`. A time in the "
+        "future, or more than 60 days ago, is taken as now."
+    )
+
+    @validates_schema
+    def _one_way_to_choose(self, sent: dict[str, Any], **_: Any) -> None:
+        if sent.get("resume") and "date" in sent:
+            raise ValidationError("It chooses the date. Send either resume or date.", "resume")
+        if "dealt_at" in sent and "date" not in sent:
+            raise ValidationError("Send it with the date that was dealt.", "dealt_at")
 
 
 class DailySchema(Reply):
@@ -76,10 +97,11 @@ def get_daily(date: datetime.date | None = None, tz: datetime.tzinfo = fields.UT
     """
     now = current_service.clock()
     date = date or today(now, tz)
-    game_id = as_player(partial(current_service.players.daily_game_id, date=date), otherwise=None)
+    standing = as_player(partial(current_service.players.standing, dates=[date]), otherwise=None)
+    game = standing.games.get(date) if standing else None
     if not is_open(date, now):
         raise ProblemError("daily_not_open")
-    return respond(show_daily(date, tz, now, game_id))
+    return respond(show_daily(date, tz, now, game.id if game else None))
 
 
 @blueprint.post("/games")
@@ -111,43 +133,9 @@ def create_daily_game(
 
     def deal(caller: Caller) -> Outcome:
         day = date or today(caller.now, tz)
-        return current_service.games.create_daily(caller, day, resume, dealt_at)
+        return current_service.dealer.create_daily(caller, day, resume, dealt_at)
 
     # Dealing would first create the new user's player, and a refusal must store nothing.
     if date and not is_open(date, current_service.clock()) and is_new_user():
         raise ProblemError("daily_not_open")
     return report(deal_for_caller(deal), upcoming)
-
-
-_RESULTS = {
-    "date": examples.DATE.isoformat(),
-    "results": [show_result("42", examples.STANDING, examples.DATE, examples.DATE, examples.NOW)],
-}
-
-
-@blueprint.post("/results")
-@blueprint.doc(problems=["daily_not_open"])
-@takes_large_body
-@blueprint.arguments(DailyResultsRequest(), as_kwargs=True, example={"users": ["42", "43"]})
-@needs_app
-@blueprint.response(200, DailyResultListSchema, description="The results.", example=_RESULTS)
-def list_daily_results(
-    users: list[User], date: datetime.date | None = None, tz: datetime.tzinfo = fields.UTC
-) -> Response:
-    """List a group's results
-
-    For an app's own users. It changes nothing, and is not counted against the quota. Its body may
-    have up to 128 KiB.
-    """
-    now = current_service.clock()
-    date_now = today(now, tz)
-    date = date or date_now
-    if not is_open(date, now):
-        raise ProblemError("daily_not_open")
-    dates = list({date, *dates_that_may_be_at_stake(date_now)})
-    standings = current_service.players.standings([id_of_user(user) for user in users], dates)
-    results = [
-        show_result(user, standing, date, today=date_now, now=now)
-        for user, standing in zip(users, standings, strict=True)
-    ]
-    return respond({"date": date.isoformat(), "results": results})

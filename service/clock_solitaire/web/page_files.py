@@ -22,7 +22,9 @@ _IN_WHEEL = _PACKAGE / "clients"
 _CLIENTS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parents[1] / "clients"
 _STYLE_SHEET = re.compile(r'<link rel="stylesheet" href="assets/([\w.-]+)">')
 _PLAIN_SCRIPT = re.compile(r'<script src="assets/([\w.-]+)"></script>')
-_WORKERS_BLANK = '{ revision: "", files: [] }'
+_MODULE = re.compile(r'<script type="module" src="assets/([\w.-]+)"></script>')
+_IMPORT = re.compile(r'^(?:import|}) .*"\./([\w.-]+)";', re.MULTILINE)
+_WORKERS_BLANK = '{ revision: "", files: {} }'
 _POLICY = (
     "default-src 'none'; script-src 'self' {scripts}; style-src {styles}; img-src {sources}; "
     "connect-src {sources}; manifest-src 'self'; base-uri 'self'; form-action 'none'"
@@ -48,10 +50,11 @@ class PageFiles:
 
     def __init__(self) -> None:
         html = (_CLIENTS / "web/index.html").read_text("utf-8")
-        html = html.replace('"../javascript/src/', '"assets/client/')
+        worker = (_CLIENTS / "web/sw.js").read_text("utf-8")
         self.assets = _read_assets()
+        html = _MODULE.sub(lambda tag: tag[0] + self._preloads(tag[1]), html)
         # The revision changes with any file, so a browser can keep each asset for ever.
-        self.revision = sha256(repr([html, self.assets]).encode()).hexdigest()[:12]
+        self.revision = sha256(repr([html, worker, self.assets]).encode()).hexdigest()[:12]
 
         # Inlining these leaves the browser's few connections free for the modules.
         self._styles = [self.assets.pop(name) for name in _STYLE_SHEET.findall(html)]
@@ -61,9 +64,10 @@ class PageFiles:
         html = _STYLE_SHEET.sub(lambda _: f"<style>{next(styles)}</style>", html)
         self._html = _PLAIN_SCRIPT.sub(lambda _: f"<script>{next(scripts)}</script>", html)
 
-        files = [f"assets/{self.revision}/{name}" for name in self.assets]
+        files = {
+            f"assets/{self.revision}/{name}": _hash(text) for name, text in self.assets.items()
+        }
         filled_in = json.dumps({"revision": self.revision, "files": files})
-        worker = (_CLIENTS / "web/sw.js").read_text("utf-8")
         self.worker = worker.replace(_WORKERS_BLANK, filled_in)
 
     def html(self, folder: str, api: str, service_url: str) -> str:
@@ -82,6 +86,14 @@ class PageFiles:
             sources=f"'self' {api_origin}".strip(),
         )
 
+    def _preloads(self, module: str) -> str:
+        """Links to all that a module imports, so that a slow link fetches those files at once."""
+        names = [module]
+        for name in names:
+            imported = _IMPORT.findall(self.assets.get(name, ""))
+            names += [each for each in dict.fromkeys(imported) if each not in names]
+        return "".join(f'\n  <link rel="modulepreload" href="assets/{n}">' for n in names[1:])
+
     @cached_property
     def icon(self) -> bytes:
         """As a PNG."""
@@ -89,17 +101,17 @@ class PageFiles:
 
 
 def _read_assets() -> dict[str, str]:
-    """The page's own files, the JavaScript client under `client/`, and the card sheet."""
     assets = {"cards.svg": cards.sheet()}
     for file in sorted((_CLIENTS / "web/assets").iterdir()):
         if file.suffix in MEDIA_TYPES:
-            text = file.read_text("utf-8")
-            assets[file.name] = text.replace('"../../javascript/src/', '"./client/')
-    for file in sorted((_CLIENTS / "javascript/src").glob("*.js")):
-        if file.name != "testing.js":
-            assets[f"client/{file.name}"] = file.read_text("utf-8")
+            assets[file.name] = file.read_text("utf-8")
+    assets["library.js"] = (_CLIENTS / "web/library.min.js").read_text("utf-8")
     return assets
 
 
+def _hash(text: str) -> str:
+    return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
+
+
 def _hash_source(inline: str) -> str:
-    return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"
+    return f"'{_hash(inline)}'"

@@ -1,1 +1,0 @@
-"""The daily deal, and how a group has fared with it."""
