@@ -34,6 +34,7 @@ class GameSummary(TypedDict):
 
 class Game(GameSummary):
     version: int
+    furthest: int
     kings_turned: int
     face_down_count: int
     next_pile: NotRequired[int]
@@ -51,6 +52,9 @@ class Game(GameSummary):
     moves: NotRequired[list[Move]]
     upcoming: NotRequired[list[Move]]
     deal_seed: NotRequired[str]
+    counts: NotRequired[bool]
+    ends_on_move: NotRequired[int]
+    rigged: NotRequired[bool]
 
 
 class Hint(TypedDict):
@@ -140,6 +144,7 @@ class Player(TypedDict):
     winnable: WinnableTally
     daily: DailyTally
     guesses: Guesses
+    deleted_at: NotRequired[str]
 
 
 class UserToken(TypedDict):
@@ -158,5 +163,6 @@ class Problem(TypedDict):
     status: int
     detail: str
     code: str
+    reason: NotRequired[str]
     errors: NotRequired[list[FieldError]]
     game: NotRequired[Game]

@@ -17,7 +17,7 @@ from .answers import (
     Share,
     UserToken,
 )
-from .exchange import Caller, Steps, send
+from .exchange import ConnectionSettings, Steps, send
 
 GameOrId = GameSummary | str
 Id = str | int | None
@@ -26,7 +26,7 @@ _USERS_A_REQUEST = 100
 
 
 def new_game(
-    self: Caller,
+    self: ConnectionSettings,
     *,
     mode: Literal["random", "winnable"] | None = None,
     seed: str | None = None,
@@ -43,7 +43,7 @@ def new_game(
 
 
 def new_daily(
-    self: Caller,
+    self: ConnectionSettings,
     date: str | None = None,
     tz: str | None = None,
     *,
@@ -62,14 +62,17 @@ def new_daily(
 
 
 def daily(
-    self: Caller, date: str | None = None, tz: str | None = None, *, user: Id = None
+    self: ConnectionSettings, date: str | None = None, tz: str | None = None, *, user: Id = None
 ) -> Steps[Daily]:
     """Describe a daily without dealing it."""
     return send(self, "GET", "/daily", query={"date": date, "tz": tz}, headers={"Clock-User": user})
 
 
 def results(
-    self: Caller, users: Iterable[str | int], date: str | None = None, tz: str | None = None
+    self: ConnectionSettings,
+    users: Iterable[str | int],
+    date: str | None = None,
+    tz: str | None = None,
 ) -> Steps[DailyResultList]:
     """How any number of the app's users have fared with a daily."""
     if isinstance(users, str):
@@ -87,12 +90,12 @@ def results(
     return {"date": answer["date"], "results": found}
 
 
-def game(self: Caller, game_id: GameOrId, upcoming: bool = False) -> Steps[Game]:
+def game(self: ConnectionSettings, game_id: GameOrId, upcoming: bool = False) -> Steps[Game]:
     return send(self, "GET", _path(game_id), query=_listing(upcoming))
 
 
 def turn(
-    self: Caller,
+    self: ConnectionSettings,
     game: GameOrId,
     count: int = 1,
     guess: int | None = None,
@@ -108,26 +111,47 @@ def turn(
 
 
 def undo(
-    self: Caller, game: GameOrId, count: int = 1, *, key: Id = None, took_ms: int | None = None
+    self: ConnectionSettings,
+    game: GameOrId,
+    count: int = 1,
+    *,
+    key: Id = None,
+    took_ms: int | None = None,
 ) -> Steps[Game]:
     body = {"count": count, "took_ms": took_ms}
     headers = _keyed(key) | _if_match(game)
     return send(self, "POST", f"{_path(game)}/undo", body=body, headers=headers)
 
 
-def hint(self: Caller, game: GameOrId) -> Steps[Hint]:
+def put_progress(
+    self: ConnectionSettings,
+    game: GameOrId,
+    *,
+    move_count: int,
+    furthest: int,
+    version: int,
+    elapsed_ms: int | None = None,
+    guess_each: Sequence[int] | None = None,
+) -> Steps[Game]:
+    """Deliver a device's copy of a game. Nothing changes unless that copy is ahead."""
+    position = {"move_count": move_count, "furthest": furthest, "version": version}
+    body = {**position, "elapsed_ms": elapsed_ms, "guess_each": guess_each}
+    return send(self, "PUT", f"{_path(game)}/progress", body=body)
+
+
+def hint(self: ConnectionSettings, game: GameOrId) -> Steps[Hint]:
     return send(self, "GET", f"{_path(game)}/hint")
 
 
-def moves(self: Caller, game: GameOrId, upcoming: bool = False) -> Steps[MoveList]:
+def moves(self: ConnectionSettings, game: GameOrId, upcoming: bool = False) -> Steps[MoveList]:
     return send(self, "GET", f"{_path(game)}/moves", query=_listing(upcoming))
 
 
-def odds(self: Caller, game: GameOrId) -> Steps[Odds]:
+def odds(self: ConnectionSettings, game: GameOrId) -> Steps[Odds]:
     return send(self, "GET", f"{_path(game)}/odds")
 
 
-def share(self: Caller, game: GameOrId) -> Steps[Share]:
+def share(self: ConnectionSettings, game: GameOrId) -> Steps[Share]:
     """Words and a picture to post. `picture` and `replay` are whole URLs."""
     shared: Share = yield from send(self, "GET", f"{_path(game)}/share")
     shared["picture"] = urljoin(self.url, shared["picture"])
@@ -136,31 +160,46 @@ def share(self: Caller, game: GameOrId) -> Steps[Share]:
     return shared
 
 
-def delete_game(self: Caller, game: GameOrId) -> Steps[None]:
+def delete_game(self: ConnectionSettings, game: GameOrId) -> Steps[None]:
     headers = _if_match(game)
     yield from send(
         self, "DELETE", _path(game), headers=headers, done_if_retry_gets="game_not_found"
     )
 
 
-def new_player(self: Caller) -> Steps[str]:
+def new_player(self: ConnectionSettings) -> Steps[str]:
     """Returns the new player's token."""
     answer = yield from send(self, "POST", "/players")
     return str(answer["token"])
 
 
-def stats(self: Caller, tz: str = "UTC", *, user: Id = None) -> Steps[Player]:
+def stats(self: ConnectionSettings, tz: str = "UTC", *, user: Id = None) -> Steps[Player]:
     """The player's record."""
     return send(self, "GET", "/players/me", query={"tz": tz}, headers={"Clock-User": user})
 
 
-def games(self: Caller, *, user: Id = None) -> Steps[list[GameSummary]]:
+def restore_player(self: ConnectionSettings, tz: str = "UTC") -> Steps[Player]:
+    """Make an empty player for this client's token, if the service has lost that player."""
+    return send(self, "PUT", "/players/me", query={"tz": tz})
+
+
+def find_missing_results(
+    self: ConnectionSettings, seeds: Sequence[str], *, user: Id = None
+) -> Steps[list[str]]:
+    """Those of up to 200 seeds, given oldest first, that have not counted for the player."""
+    body = {"seeds": seeds}
+    headers = {"Clock-User": user}
+    answer = yield from send(self, "POST", "/players/me/missing", body=body, headers=headers)
+    return list(answer["seeds"])
+
+
+def games(self: ConnectionSettings, *, user: Id = None) -> Steps[list[GameSummary]]:
     """The player's latest games, newest first."""
     answer = yield from send(self, "GET", "/players/me/games", headers={"Clock-User": user})
     return list(answer["games"])
 
 
-def delete_player(self: Caller, *, user: Id = None) -> Steps[None]:
+def delete_player(self: ConnectionSettings, *, user: Id = None) -> Steps[None]:
     if self.has_token and "Clock-Key" in self.headers:
         # A wrong app key gets the same 401 as a deleted token, so check the key alone first.
         yield from send(self, "GET", "/daily", headers={"Authorization": None})
@@ -169,13 +208,15 @@ def delete_player(self: Caller, *, user: Id = None) -> Steps[None]:
     yield from send(self, "DELETE", "/players/me", headers=headers, done_if_retry_gets=if_deleted)
 
 
-def user_token(self: Caller, *, user: str | int, expires_in: int | None = None) -> Steps[UserToken]:
+def user_token(
+    self: ConnectionSettings, *, user: str | int, expires_in: int | None = None
+) -> Steps[UserToken]:
     """A token with which the user's browser or phone plays as that user."""
     body = {"expires_in": expires_in}
     return send(self, "POST", "/players/me/tokens", body=body, headers={"Clock-User": user})
 
 
-def revoke_tokens(self: Caller, *, user: Id = None) -> Steps[None]:
+def revoke_tokens(self: ConnectionSettings, *, user: Id = None) -> Steps[None]:
     """Revoke all of the user's tokens or, for a client that has a user token, that token."""
     if_revoked = "unauthorized" if self.has_token else None
     headers = {"Clock-User": user}
@@ -183,7 +224,9 @@ def revoke_tokens(self: Caller, *, user: Id = None) -> Steps[None]:
     yield from send(self, "DELETE", path, headers=headers, done_if_retry_gets=if_revoked)
 
 
-def merge(self: Caller, token: str, *, user: Id = None, tz: str = "UTC") -> Steps[Player]:
+def merge(
+    self: ConnectionSettings, token: str, *, user: Id = None, tz: str = "UTC"
+) -> Steps[Player]:
     """Add an anonymous player's record to the caller's, and delete that player."""
     body = {"token": token}
     headers = {"Clock-User": user}

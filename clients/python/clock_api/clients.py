@@ -6,17 +6,25 @@ import os
 import re
 import time
 from collections.abc import Callable, Coroutine
-from functools import wraps
+from concurrent.futures import Future
+from contextvars import copy_context
+from functools import partial, wraps
+from threading import Thread
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, cast
 
 import httpx2
 
 from . import calls
-from .exchange import Caller, Outcome, Request, Steps
+from .errors import ClockError, own_problem
+from .exchange import ConnectionSettings, Outcome, Request, Steps
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Pool = TypeVar("Pool")
+
+_BAD_SETUP = (
+    "Cannot set up a connection: {}. Check SSL_CERT_FILE, SSL_CERT_DIR and the proxy variables."
+)
 
 
 def _hide_game_id(record: logging.LogRecord) -> bool:
@@ -28,10 +36,11 @@ def _hide_game_id(record: logging.LogRecord) -> bool:
     return True
 
 
-logging.getLogger("httpx2").addFilter(_hide_game_id)
+for _logger in ("httpx2", "httpcore2.http11"):  # the second logs the Location header
+    logging.getLogger(_logger).addFilter(_hide_game_id)
 
 
-class _PoolingCaller(Caller, Generic[Pool]):
+class _PoolOwner(ConnectionSettings, Generic[Pool]):
     """Connections belong to the process, and the event loop, that opened them.
 
     Two processes that shared a connection would read each other's answers.
@@ -45,7 +54,10 @@ class _PoolingCaller(Caller, Generic[Pool]):
     def _pool_for(self, owner: object, make: Callable[[], Pool]) -> Pool:
         owned = self._owned_pool
         if owned is None or owned[0] != owner:
-            owned = self._owned_pool = (owner, make())
+            try:
+                owned = self._owned_pool = (owner, make())
+            except (OSError, ValueError, ImportError, httpx2.InvalidURL) as error:
+                raise ClockError(own_problem("bad_setup", _BAD_SETUP.format(error))) from error
         return owned[1]
 
     def _take_pool(self, owner: object) -> Pool | None:
@@ -55,7 +67,7 @@ class _PoolingCaller(Caller, Generic[Pool]):
 
 
 def _blocking(
-    call: Callable[Concatenate[Caller, P], Steps[T]],
+    call: Callable[Concatenate[ConnectionSettings, P], Steps[T]],
 ) -> Callable[Concatenate["ClockClient", P], T]:
     @wraps(call)
     def method(client: "ClockClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -71,7 +83,7 @@ def _blocking(
     return method
 
 
-class ClockClient(_PoolingCaller[httpx2.Client]):
+class ClockClient(_PoolOwner[httpx2.Client]):
     """Methods raise ClockError once any retries are spent. Threads can share one client."""
 
     new_game = _blocking(calls.new_game)
@@ -81,6 +93,7 @@ class ClockClient(_PoolingCaller[httpx2.Client]):
     game = _blocking(calls.game)
     turn = _blocking(calls.turn)
     undo = _blocking(calls.undo)
+    put_progress = _blocking(calls.put_progress)
     hint = _blocking(calls.hint)
     moves = _blocking(calls.moves)
     odds = _blocking(calls.odds)
@@ -88,6 +101,8 @@ class ClockClient(_PoolingCaller[httpx2.Client]):
     delete_game = _blocking(calls.delete_game)
     new_player = _blocking(calls.new_player)
     stats = _blocking(calls.stats)
+    restore_player = _blocking(calls.restore_player)
+    find_missing_results = _blocking(calls.find_missing_results)
     games = _blocking(calls.games)
     delete_player = _blocking(calls.delete_player)
     user_token = _blocking(calls.user_token)
@@ -112,14 +127,29 @@ class ClockClient(_PoolingCaller[httpx2.Client]):
             return None
         pool = self._pool_for(os.getpid(), httpx2.Client)
         method, url, headers, body = step
+        send = partial(pool.request, method, url, headers=headers, json=body, timeout=self.timeout)
         try:
-            return pool.request(method, url, headers=headers, json=body, timeout=self.timeout)
-        except httpx2.RequestError as failure:
+            return _within(self.timeout, send)
+        except (httpx2.RequestError, TimeoutError) as failure:
             return failure
 
 
+def _within(seconds: float, act: Callable[[], T]) -> T:
+    """httpx2's own timeout is for each read, so a reply that drips would outlast it."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(act())
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=copy_context().run, args=[run], daemon=True).start()
+    return future.result(seconds)
+
+
 def _awaitable(
-    call: Callable[Concatenate[Caller, P], Steps[T]],
+    call: Callable[Concatenate[ConnectionSettings, P], Steps[T]],
 ) -> Callable[Concatenate["AsyncClockClient", P], Coroutine[Any, Any, T]]:
     @wraps(call)
     async def method(client: "AsyncClockClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -135,7 +165,7 @@ def _awaitable(
     return method
 
 
-class AsyncClockClient(_PoolingCaller[httpx2.AsyncClient]):
+class AsyncClockClient(_PoolOwner[httpx2.AsyncClient]):
     """ClockClient's methods as coroutines. A cancelled change may or may not have been made."""
 
     new_game = _awaitable(calls.new_game)
@@ -145,6 +175,7 @@ class AsyncClockClient(_PoolingCaller[httpx2.AsyncClient]):
     game = _awaitable(calls.game)
     turn = _awaitable(calls.turn)
     undo = _awaitable(calls.undo)
+    put_progress = _awaitable(calls.put_progress)
     hint = _awaitable(calls.hint)
     moves = _awaitable(calls.moves)
     odds = _awaitable(calls.odds)
@@ -152,6 +183,8 @@ class AsyncClockClient(_PoolingCaller[httpx2.AsyncClient]):
     delete_game = _awaitable(calls.delete_game)
     new_player = _awaitable(calls.new_player)
     stats = _awaitable(calls.stats)
+    restore_player = _awaitable(calls.restore_player)
+    find_missing_results = _awaitable(calls.find_missing_results)
     games = _awaitable(calls.games)
     delete_player = _awaitable(calls.delete_player)
     user_token = _awaitable(calls.user_token)
@@ -177,8 +210,9 @@ class AsyncClockClient(_PoolingCaller[httpx2.AsyncClient]):
         pool = self._pool_for(_process_and_loop(), httpx2.AsyncClient)
         method, url, headers, body = step
         try:
-            return await pool.request(method, url, headers=headers, json=body, timeout=self.timeout)
-        except httpx2.RequestError as failure:
+            async with asyncio.timeout(self.timeout):
+                return await pool.request(method, url, headers=headers, json=body, timeout=None)
+        except (httpx2.RequestError, TimeoutError) as failure:
             return failure
 
 

@@ -11,11 +11,12 @@ import time
 from base64 import b64encode
 from collections.abc import Callable, Generator
 from contextlib import suppress
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote_to_bytes, urlencode, urlsplit
 
-from httpx2 import RequestError, Response
+from httpx2 import Response
 
 from .errors import ClockError, own_problem
 
@@ -35,11 +36,11 @@ class Request(NamedTuple):
     body: dict[str, Any] | None
 
 
-Outcome = Response | RequestError | None  # of a step; a wait has None
+Outcome = Response | Exception | None  # of a step; a wait has None
 Steps = Generator[Request | float, Outcome, T]
 
 
-class Caller:
+class ConnectionSettings:
     """The service's address, the credentials for it, and how patiently to call it.
 
     The player is whoever has the `token`. With an `app_key`, it is the `user` given to each call.
@@ -76,7 +77,7 @@ class Caller:
 
 
 def send(
-    caller: Caller,
+    settings: ConnectionSettings,
     method: str,
     path: str,
     *,
@@ -86,21 +87,21 @@ def send(
     done_if_retry_gets: str | None = None,
 ) -> Steps[Any]:
     """Send one request until it gets a final answer. A value of None is left out."""
-    url = f"{caller.url}/v1{path}?{urlencode(_given(query or {}))}".removesuffix("?")
-    all_headers = _checked(_given(caller.headers | (headers or {})))
+    url = f"{settings.url}/v1{path}?{urlencode(_given(query or {}))}".removesuffix("?")
+    all_headers = _checked(_given(settings.headers | (headers or {})))
     request = Request(method, url, all_headers, None if body is None else _given(body))
     attempt = 1
     while True:
         outcome = yield request
         try:
-            return _read(outcome, request, caller.url)
+            return _read(outcome, request, settings.url)
         except ClockError as error:
             if attempt > 1 and error.code == done_if_retry_gets:
                 return None
-            if not error.retryable or attempt >= caller.attempts:
+            if not error.retryable or attempt >= settings.attempts:
                 raise
-            if caller.on_retry:
-                caller.on_retry(error)
+            if settings.on_retry:
+                settings.on_retry(error)
             seconds = min(error.retry_after + _backoff(attempt), _LONGEST_WAIT_SECONDS)
         yield seconds
         attempt += 1
@@ -175,5 +176,6 @@ def _seconds_until(retry_after: str) -> float:
         seconds = float(retry_after)
     else:
         with suppress(ValueError, OverflowError):
-            seconds = parsedate_to_datetime(retry_after).timestamp() - time.time()
+            date = parsedate_to_datetime(retry_after)
+            seconds = date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time()
     return max(0, min(seconds, _LONGEST_WAIT_SECONDS))
