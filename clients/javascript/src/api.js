@@ -8,13 +8,16 @@
  * @typedef {{made: number, correct: number}} Guesses
  * @typedef {{id: string, mode: Mode, status: Status, move_count: number, updated_at: string,
  *   date?: string}} Summary
- * @typedef {Summary & {version: number, piles: Pile[], guesses: Guesses, elapsed_ms: number,
- *   kings_turned: number, face_down_count: number, can_undo: boolean, created_at: string,
- *   expires_at: string, next_pile?: number, last_move?: Move,
+ * @typedef {Summary & {version: number, furthest: number, piles: Pile[], guesses: Guesses,
+ *   elapsed_ms: number, kings_turned: number, face_down_count: number, can_undo: boolean,
+ *   created_at: string, expires_at: string, next_pile?: number, last_move?: Move,
  *   message?: string, deck?: string[], seed?: string, on_time?: boolean, moves?: Move[],
- *   upcoming?: Move[], deal_seed?: string}} Game
+ *   upcoming?: Move[], deal_seed?: string, ends_on_move?: number, counts?: boolean,
+ *   rigged?: boolean}} Game
  * @typedef {{count?: number, guess?: number, guess_each?: number[], took_ms?: number}} Turn
  * @typedef {{count?: number, took_ms?: number}} Undo
+ * @typedef {{move_count: number, furthest: number, version: number, elapsed_ms?: number,
+ *   guess_each?: number[]}} Progress A device's copy of a game.
  * @typedef {{upcoming?: boolean}} Listing Whether to list the game's moves, past and future.
  * @typedef {{pile: number, label: string, message: string}} Hint
  * @typedef {{win: number, next_card: {pile: number, probability: number}[]}} Odds
@@ -24,14 +27,16 @@
  * @typedef {{random: {played: number, won: number, expected_wins: number,
  *   current_losing_run: number, longest_losing_run: number}, winnable: {played: number},
  *   daily: {played: number, current_streak: number, best_streak: number, finished_dates: string[],
- *   streak_dates: string[], at_stake?: Stake}, guesses: Guesses}} Player
+ *   streak_dates: string[], at_stake?: Stake}, guesses: Guesses, deleted_at?: string}} Player
  * @typedef {{text: string, board: string, picture: string, alt: string, replay?: string}} Share
  * @typedef {{mode?: "random" | "winnable", seed?: string, ends_on_move?: number,
  *   deck?: string[]}} Deal
  * @typedef {{date?: string, tz?: string, resume?: boolean}} Day
- * @typedef {{status: number, code: string, detail: string, game?: Game}} Problem
+ * @typedef {{status: number, code: string, detail: string, reason?: string, game?: Game,
+ *   errors?: {field: string}[]}} Problem
  * @typedef {{dealt_at?: string}} DealtAt When the device dealt the game itself.
- * @typedef {{token?: string, attempts?: number, isCancelled?: () => boolean}} CallOptions
+ * @typedef {{token?: string, user?: string, attempts?: number, onSend?: () => void,
+ *   isCancelled?: () => boolean}} CallOptions `user` is whom a user token must stand for.
  * @typedef {CallOptions & {key?: string, version?: number}} ChangeOptions
  */
 
@@ -44,12 +49,17 @@ export class ApiError extends Error {
    * @param {Problem} problem
    * @param {{retryAfterSeconds?: number, requestId?: string, cause?: unknown}} [more]
    */
-  constructor({ status, code, detail, game }, { retryAfterSeconds = 0, requestId, cause } = {}) {
+  constructor(problem, { retryAfterSeconds = 0, requestId, cause } = {}) {
+    const { status, code, detail, reason, game, errors } = problem;
     super(detail);
     this.name = "ApiError";
     /** 0 if no answer came. */
     this.status = status;
     this.code = code;
+    /** With `unauthorized`, why the token failed: unknown, deleted, merged or wrong_user. */
+    this.reason = reason;
+    /** With `invalid_request`, the first field that is wrong. */
+    this.field = errors?.[0]?.field;
     /** With `version_mismatch`, the game as it stands. */
     this.game = game;
     this.retryAfterSeconds = retryAfterSeconds;
@@ -59,6 +69,12 @@ export class ApiError extends Error {
     this.cause = cause;
     /** Whether the same request may succeed later. */
     this.retryable = [0, 408, 429].includes(status) || status >= 500;
+  }
+
+  /** @type {(field: string, cure: string) => ApiError} As the service would refuse that field. */
+  static invalid(field, cure) {
+    const detail = `${field}: ${cure}`;
+    return new ApiError({ status: 422, code: "invalid_request", detail, errors: [{ field }] });
   }
 }
 
@@ -103,8 +119,13 @@ export class ClockApi {
   turn = (id, move, options) => this.#change(`${gamePath(id)}/turn`, move, options);
   /** @type {(id: string, move?: Undo, options?: ChangeOptions) => Promise<Game>} */
   undo = (id, move, options) => this.#change(`${gamePath(id)}/undo`, move, options);
+  /** @type {(id: string, progress: Progress, options?: CallOptions) => Promise<Game>} */
+  putProgress = (id, body, options) =>
+    this.#send(`${gamePath(id)}/progress`, "piles", { ...options, method: "PUT", body });
   /** @type {(id: string, listing?: Listing, options?: CallOptions) => Promise<Game>} */
   getGame = (id, listing, options) => this.#send(gamePath(id) + query(listing), "piles", options);
+  /** @type {(id: string) => Promise<void>} */
+  deleteGame = (id) => this.#send(gamePath(id), "", { method: "DELETE" });
   /** @type {(id: string) => Promise<Hint>} */
   getHint = (id) => this.#send(`${gamePath(id)}/hint`, "pile");
   /** @type {(id: string) => Promise<Odds>} */
@@ -113,13 +134,18 @@ export class ClockApi {
   listAllMoves = (id) => this.#send(`${gamePath(id)}/moves?upcoming=true`, "upcoming");
   /** @type {(id: string) => Promise<Share>} Resolve its paths against the service's address. */
   share = (id) => this.#send(`${gamePath(id)}/share`, "board");
-  /** @type {(tz: string) => Promise<Daily>} */
-  getDaily = (tz) => this.#send(`/daily?tz=${encodeURIComponent(tz)}`, "ends_at");
+  /** @type {(tz: string, options?: CallOptions) => Promise<Daily>} */
+  getDaily = (tz, options) => this.#send(`/daily?tz=${encodeURIComponent(tz)}`, "ends_at", options);
   /** @type {() => Promise<{token: string}>} */
   createPlayer = () => this.#send("/players", "token", { method: "POST" });
   /** @type {(tz: string, options?: CallOptions) => Promise<Player>} */
   getPlayer = (tz, options) =>
     this.#send(`/players/me?tz=${encodeURIComponent(tz)}`, "daily", options);
+  /** @type {(options?: CallOptions) => Promise<Player>} */
+  restorePlayer = (options) => this.#send("/players/me", "daily", { ...options, method: "PUT" });
+  /** @type {(seeds: string[], options?: CallOptions) => Promise<{seeds: string[]}>} */
+  findMissingResults = (seeds, options) =>
+    this.#send("/players/me/missing", "seeds", { ...options, method: "POST", body: { seeds } });
   /** @type {(options?: CallOptions) => Promise<{games: Summary[]}>} */
   listPlayerGames = (options) => this.#send("/players/me/games", "games", options);
   /** @type {(options?: CallOptions) => Promise<void>} */
@@ -147,26 +173,22 @@ export class ClockApi {
    */
   #change(path, body = {}, { key = newKey(), version, ...options } = {}, field = "piles") {
     /** @type {Record<string, string>} */
-    const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
+    const headers = { "Idempotency-Key": key };
     if (version !== undefined) headers["If-Match"] = `"${version}"`;
-    const request = { method: "POST", headers, body: JSON.stringify(body) };
-    return this.#send(path, field, { ...options, ...request });
+    return this.#send(path, field, { ...options, method: "POST", headers, body });
   }
 
   /**
    * @param {string} path
    * @param {string} field A field that the service's answer has, and a captive portal's lacks.
-   * @param {CallOptions & {method?: string, headers?: Record<string, string>, body?: string}} [options]
+   * @param {CallOptions & {method?: string, headers?: Record<string, string>, body?: object}} [options]
    */
   async #send(path, field, options = {}) {
-    const {
-      token = this.token,
-      attempts = 6,
-      isCancelled,
-      method = "GET",
-      headers = {},
-      body,
-    } = options;
+    const { token = this.token, user, attempts = 6, onSend, isCancelled } = options;
+    const { method = "GET", headers = {} } = options;
+    const body = JSON.stringify(options.body);
+    if (body) headers["Content-Type"] = "application/json";
+    if (user) headers["Clock-User"] = user;
     // A game is played by its id alone, so the token need not travel with each move.
     if (token && !path.startsWith("/games/")) headers.Authorization = `Bearer ${token}`;
     const name = `${method} ${path}`;
@@ -174,6 +196,7 @@ export class ClockApi {
       // Retry-After also applies to later calls of the same route.
       await this.#held.get(name);
       this.#held.delete(name);
+      onSend?.();
       const answer = await this.#sendOnce(path, field, { method, headers, body });
       if (this.#closed) throw closedError();
       const error = answer instanceof ApiError ? answer : undefined;
@@ -182,7 +205,7 @@ export class ClockApi {
       const waitMs = error.retryAfterSeconds * 1000;
       if (waitMs) this.#held.set(name, this.sleep(waitMs));
       if (!error.retryable || attempt >= attempts) throw error;
-      await this.sleep(retryWaitMs(error, attempt));
+      await this.sleep(retryWaitMs(attempt, error));
       if (isCancelled?.()) throw error;
     }
   }
@@ -227,11 +250,11 @@ export class ClockApi {
   }
 }
 
-/** @type {(error: ApiError, failures: number) => number} How long to wait before a retry. */
-export function retryWaitMs(error, failures) {
+/** @type {(failures: number, error?: ApiError) => number} How long to wait before a retry. */
+export function retryWaitMs(failures, error) {
   // Jitter keeps a crowd of clients from all coming back at once.
   const backoffMs = Math.min(50 * 2 ** failures, 3000) * (0.5 + Math.random());
-  return Math.min(error.retryAfterSeconds * 1000 + backoffMs, LONGEST_WAIT_MS);
+  return Math.min((error?.retryAfterSeconds ?? 0) * 1000 + backoffMs, LONGEST_WAIT_MS);
 }
 
 export function closedError() {
@@ -257,6 +280,11 @@ function noAnswer(cause) {
 /** @type {(response: Response, field: string) => Promise<any>} The body, or an ApiError. */
 async function read(response, field) {
   const { ok, status, headers } = response;
+  // A redirect can turn a POST into a GET, and can drop the token.
+  if (response.redirected) {
+    const detail = `The request was redirected to ${response.url}. Give the final address as url.`;
+    return new ApiError({ status: 0, code: "redirected", detail });
+  }
   if (status === 204 && !field) return;
   if (ok) {
     const body = await response.json();

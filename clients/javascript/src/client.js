@@ -1,86 +1,108 @@
 // The Clock Solitaire client: instant, offline and exactly once. public.ts describes each member.
 
+import { Account } from "./account.js";
 import { ApiError } from "./api.js";
 import { ConnectionStatus, Listeners, within } from "./connection.js";
-import { Dealer } from "./dealer.js";
+import * as dealer from "./dealer.js";
+import { Delivery } from "./delivery.js";
 import { SavedGames } from "./games.js";
-import { mergeSlots, Player } from "./player.js";
-import { fileNameOf } from "./rules.js";
-import { merge, needsDelivery } from "./state.js";
-import { defaultStorage, keysOrNone, PLAYER, SharedStorage } from "./storage.js";
+import { Identity } from "./identity.js";
+import { defaultStorage, keysOrNone } from "./keys.js";
+import { Play } from "./play.js";
+import { Repair } from "./repair.js";
+import { fileNameOf, isOpen } from "./rules.js";
+import { isFinished, merge } from "./state.js";
+import { SharedStorage } from "./storage.js";
+import { streakOf } from "./streak.js";
+import { dateIn, ServiceTime } from "./time.js";
+import { nameOf, UserIdentity } from "./user.js";
 
 /**
  * @import {Day, Deal} from "./api.js"
- * @import {Client as PublicClient, ClientOptions, ClientState, KeyValueStorage} from "./public.js"
- * @import {Identity} from "./types.js"
+ * @import {Client as PublicClient, ClientOptions, ClientState} from "./public.js"
+ * @import {State} from "./types.js"
  */
 
 export { ApiError };
 
 const LAST_TAPS_MS = 3000;
+const DATE_MS = 1000; // for midnight, and the streak's deadlines
 const LOOK_MS = 2000; // for other tabs' writes, where no event tells of them
 const RETRY_MS = 30_000; // for a refused token, a stale record or a lost connection
-const OLD_FORMATS = /^clock(-3 |:token|:game|:play:)/;
-/** @type {Identity} */
-const GUEST = { name: "guest", makePlayer: (shared, status) => new Player(shared, status) };
+const OLD_FORMATS = /^clock(-[34] |:token|:game|:play:)/;
 
 /** @type {(options: ClientOptions) => Promise<PublicClient>} */
 export async function openClient({ url, storage = defaultStorage(), fetch, user }) {
   if (typeof url !== "string") throw new TypeError("url must be the service's address.");
-  const identity = user ? (await import("./user.js")).identityOf(user, fetch) : GUEST;
-  return new Client({ url, storage, fetch }, identity).open();
+  const client = await new Client({ url, storage, fetch, user }).load();
+  return client.start();
 }
 
 class Client {
   /** @type {Listeners<[ClientState]>} */
   #listeners = new Listeners();
+  /** @type {Map<string, Play>} */
+  #plays = new Map();
   /** @type {ReturnType<typeof setInterval>[]} */
   #timers = [];
-  #refreshing = Promise.resolve();
-  /** @type {Promise<void> | undefined} */
-  #nextRefresh;
-  /** The record is stale while it has been fetched after fewer deliveries than there have been. */
-  #deliveries = { made: 0, inRecord: 0 };
+  #wasInTrouble = false;
   #options;
-  #status;
-  #shared;
-  #player;
   #parts;
-  #games;
-  #dealer;
+  #repair;
+  #delivery;
+  #account;
 
-  /** @param {ClientOptions & {storage: KeyValueStorage | null}} options @param {Identity} identity */
-  constructor(options, identity) {
-    const status = new ConnectionStatus(options.url, options.fetch, () => this.#onChange());
-    this.url = status.api.url;
-    const shared = new SharedStorage(
-      options.storage,
-      `clock-4 ${this.url} ${identity.name} `,
-      (name, a, b) => (name === PLAYER ? mergeSlots(a, b) : merge(a, b)),
-      (name) => this.#onChange(name),
+  /** @param {ClientOptions & Required<Pick<ClientOptions, "storage">>} options */
+  constructor(options) {
+    const { url, storage, fetch, user } = options;
+    const status = new ConnectionStatus(url, fetch, () => this.#onChange());
+    const { api } = status;
+    const store = new SharedStorage(
+      storage,
+      `clock-5 ${api.url} ${user ? nameOf(user) : "guest"} `,
+      (a, b) => (a.copy ? merge(a, b) : b.at > a.at ? b : a),
+      (names) => this.#onChange(names),
     );
-    this.#options = { ...options, identity };
-    this.#status = status;
-    this.#shared = shared;
-    this.#player = identity.makePlayer(shared, status);
-    this.#parts = { api: status.api, status, shared, player: this.#player };
-    this.#games = new SavedGames(this.#parts);
-    this.#dealer = new Dealer(this.#parts, this.#games);
+    const time = new ServiceTime(store, api);
+    const identity = user ? new UserIdentity(store, status, user) : new Identity(store, status);
+    const parts = { api, status, store, time, identity };
+    identity.onRecover = () => this.refresh();
+    this.url = api.url;
+    this.#options = options;
+    this.#parts = { ...parts, games: new SavedGames(parts) };
+    this.#repair = new Repair(this.#parts);
+    this.#delivery = new Delivery(this.#parts, this.#repair);
+    this.#account = new Account(this.#parts, this.#delivery, this.#repair);
     /** @type {ClientState} */
     this.state = this.#snapshot();
   }
 
-  async open() {
-    const { storage, identity } = this.#options;
-    const keys = storage ? await keysOrNone(storage) : [];
-    await this.#look();
-    if (storage && identity === GUEST && keys.some((key) => OLD_FORMATS.test(key))) {
+  async load() {
+    const { storage } = this.#options;
+    const { store, identity, games } = this.#parts;
+    const keys = await keysOrNone(storage);
+    await store.sync({ thoroughly: true });
+    if (storage && keys.some((key) => OLD_FORMATS.test(key))) {
       const { migrate } = await import("./migration.js");
-      await migrate(storage, this.#shared, this.#player, this.#status);
+      await migrate(storage, this.#parts);
     }
-    this.#timers = [setInterval(this.#look, LOOK_MS), setInterval(this.#retry, RETRY_MS)];
+    // If the token's own entry was damaged, a play still has the token.
+    const owner = games.all()[0]?.owner;
+    const isTokenLost = store.trouble === "damaged" && !this.#options.user && !identity.token;
+    if (isTokenLost && owner) await identity.saveToken(owner, "migrated");
+    return this;
+  }
+
+  start() {
+    this.#timers = [
+      setInterval(() => this.#onChange(), DATE_MS),
+      setInterval(this.#look, LOOK_MS),
+      setInterval(this.#retry, RETRY_MS),
+    ];
     for (const timer of this.#timers) Object(timer).unref?.(); // so that a script in Node can end
     globalThis.addEventListener?.("storage", this.#onStorageEvent);
+    if (this.#parts.identity.owner) this.refresh();
+    this.#delivery.send();
     return Object.assign(this, this.state);
   }
 
@@ -90,7 +112,7 @@ class Client {
   }
 
   now() {
-    return this.#player.now();
+    return this.#parts.time.now();
   }
 
   /** @type {(listener: (state: ClientState) => void) => () => void} */
@@ -103,145 +125,208 @@ class Client {
 
   /** @param {Deal} [deal] @param {string} [title] */
   newGame(deal = {}, title = undefined) {
-    return this.#dealer.newGame(deal, title).then(this.#afterDeal);
+    return dealer.newGame(this.#parts, deal, title).then(this.#open);
   }
 
   /** @param {Day} [day] */
   daily(day = {}) {
-    return this.#dealer.daily(day).then(this.#afterDeal);
+    return dealer.daily(this.#parts, day).then(this.#open);
   }
 
   /** @param {string} [id] */
-  resume(id) {
-    return this.#dealer.resume(id);
+  async resume(id) {
+    await this.#parts.store.sync();
+    const saved = this.#parts.games.find(id);
+    if (saved && saved.served.status !== "gone") {
+      this.#playOf(saved).refresh();
+      return id ? this.#open(saved) : this.#playOf(saved);
+    }
+    const fetched = id ? await dealer.fetchGame(this.#parts, id) : undefined;
+    return fetched && this.#open(fetched);
   }
 
   /** @param {string} [id] */
   saved(id) {
-    const state = this.#games.find(id);
-    return state && this.#games.playOf(state);
+    const state = this.#parts.games.find(id);
+    return state && this.#playOf(state);
   }
 
   plays() {
-    return this.#games.ofPlayer().map((state) => this.#games.playOf(state));
+    return this.#parts.games.ofPlayer().map(this.#playOf);
   }
 
-  games() {
-    return this.#dealer.list();
-  }
-
-  refresh() {
-    // One at a time, so that an old answer cannot replace a newer one.
-    this.#nextRefresh ??= this.#refreshing.then(() => {
-      this.#nextRefresh = undefined;
-      return this.#fetchRecord();
+  async games() {
+    const listed = await dealer.listGames(this.#parts);
+    const unlisted = this.#parts.games.ofPlayer().filter(({ served: { status, game } }) => {
+      if (!listed) return status !== "gone";
+      return status === "undealt" && !listed.some(({ date }) => date && date === game.date);
     });
-    this.#refreshing = this.#nextRefresh;
-    return this.#refreshing;
+    return [...unlisted.map((state) => this.#playOf(state).game), ...(listed ?? [])];
+  }
+
+  async refresh() {
+    await Promise.allSettled([this.#repair.run(), this.#parts.time.fetch()]);
+    this.#delivery.send();
   }
 
   /** @type {PublicClient["checkToken"]} */
-  checkToken = async (token) => (await this.#account()).checkToken(token);
-  /** @type {PublicClient["useToken"]} */
-  useToken = async (token, options) => (await this.#account()).useToken(token, options);
+  checkToken = (token) => this.#account.checkToken(token);
   /** @type {PublicClient["signOut"]} */
-  signOut = async (options) => (await this.#account()).signOut(options);
-  deletePlayer = async () => (await this.#account()).deletePlayer();
+  signOut = ({ discard = false } = {}) => this.#account.signOut(discard);
+
+  /** @type {PublicClient["useToken"]} */
+  useToken = async (token, { merge = false } = {}) => {
+    if (this.#options.user) throw new TypeError("A signed-in user takes no other token.");
+    await this.#account.useToken(token, merge);
+  };
+
+  deletePlayer = () => this.#account.deletePlayer();
+
+  hasGuest() {
+    return this.#withGuest(async (guest) => {
+      const { identity, games } = guest.#parts;
+      const { random, winnable, daily } = identity.record ?? {};
+      const hasTapped = games.ofPlayer().some(({ copy }) => copy.furthest > 0);
+      return Boolean(
+        identity.token && (hasTapped || random?.played || winnable?.played || daily?.played),
+      );
+    });
+  }
 
   async mergeGuest() {
-    const guest = await new Client(this.#options, GUEST).open();
-    return (await this.#account()).mergeGuest(await guest.#account());
+    if (!this.#options.user) return false;
+    return this.#withGuest((guest) => this.#account.mergeGuest(guest.#account));
   }
 
   async flush() {
-    await this.#sendAll();
-    if (this.#isRecordStale) await this.#refreshing;
-    if (this.#isRecordStale) await this.refresh();
+    const delivery = this.#delivery;
+    do {
+      await delivery.until(() => delivery.isIdle);
+      await this.#repair.latest;
+      if (this.#repair.isStale) await this.refresh();
+    } while (!delivery.isIdle);
   }
 
   async close() {
-    await this.#shared.sync();
-    if (!this.#shared.isSaved) await within(LAST_TAPS_MS, this.#sendAll()).catch(() => {});
+    const { store, status } = this.#parts;
+    const delivery = this.#delivery;
+    await store.sync();
+    const sendAll = () => delivery.until(() => delivery.isIdle);
+    if (!store.isSaved) await within(LAST_TAPS_MS, sendAll()).catch(() => {});
     for (const timer of this.#timers) clearInterval(timer);
     globalThis.removeEventListener?.("storage", this.#onStorageEvent);
-    this.#status.close();
-    await this.#shared.sync();
-    return this.#shared.isSaved || !this.#shared.plays().some(needsDelivery);
+    status.close();
+    await store.sync();
+    return store.isSaved || delivery.waiting().length === 0;
   }
 
-  /** @returns {Promise<import("./account.js").Account>} */
-  async #account() {
-    const { Account } = await import("./account.js");
-    return new Account(this, this.#parts, this.#games, this.#options.storage);
+  /** @type {<T>(act: (guest: Client) => Promise<T>) => Promise<T>} */
+  async #withGuest(act) {
+    const guest = await new Client({ ...this.#options, user: undefined }).load();
+    return act(guest).finally(() => guest.close());
   }
 
-  get #isRecordStale() {
-    return this.#deliveries.inRecord < this.#deliveries.made;
-  }
-
-  async #sendAll() {
-    const { outbox } = this.#games;
-    await this.#shared.sync();
-    await outbox.until(() => !this.#shared.plays().some((state) => outbox.hasWork(state)));
-  }
-
-  /** @type {<T>(play: T) => T} Learns the service's clock, or finds that the service is back. */
-  #afterDeal = (play) => {
-    if (!this.state.today || this.#status.isOutOfReach) this.refresh();
+  /** @type {(state: State) => Promise<Play>} */
+  #open = async (state) => {
+    const { games, status, time } = this.#parts;
+    const saving = games.putAsLatest(state);
+    const play = this.#playOf(games.get(state.id) ?? state);
+    await saving;
+    this.#delivery.send();
+    // This learns the service's clock, or finds that the service is back.
+    if (!time.today || status.isOutOfReach) this.refresh();
     return play;
   };
 
-  async #fetchRecord() {
-    const { made } = this.#deliveries;
-    const [record] = await Promise.allSettled([
-      this.#games.fetchRecord(),
-      this.#player.fetchToday(),
-    ]);
-    if (record.status === "fulfilled") this.#deliveries.inRecord = made;
+  /** @type {(state: State) => Play} */
+  #playOf = (state) => {
+    const play = this.#plays.get(state.id) ?? new Play(state, this.#host());
+    this.#plays.set(state.id, play);
+    return play;
+  };
+
+  /** @returns {import("./play.js").Host} */
+  #host() {
+    const { store, games } = this.#parts;
+    const { erasures } = store;
+    return {
+      hasPlayerLeft: () => erasures !== store.erasures,
+      saveTap: (play, state, endsTheGame) => {
+        this.#plays.set(play.id, play); // a front end may hold on to a play that has been pruned
+        const saving = games.putAsLatest(state, endsTheGame);
+        this.#delivery.send();
+        return saving;
+      },
+      refresh: (state) => this.#delivery.check(state).catch(() => {}), // `connection` reports it
+      share: (state) => this.#delivery.share(state),
+    };
   }
 
   #look = async () => {
-    await this.#shared.sync({ thoroughly: true });
-    this.#games.prune();
+    await this.#parts.store.sync({ thoroughly: true });
+    this.#parts.games.prune();
+    // This sends what another tab has left. A tab that is in use sends its own taps.
+    const isInUse = Math.abs(Date.now() - (this.#parts.games.find()?.tappedAt ?? 0)) < LOOK_MS;
+    if (!isInUse) this.#delivery.send();
   };
 
-  #onStorageEvent = () => this.#shared.sync();
+  #onStorageEvent = () => this.#parts.store.sync();
 
   #retry = () => {
-    this.#player.forgetRefusals();
-    this.#onChange();
-    if (this.#isRecordStale || this.#status.isOutOfReach) this.refresh();
+    if (this.#repair.isStale || this.state.connection === "lost") this.refresh();
   };
 
-  /** @param {string} [name] The saved value that has changed, if one has. */
-  #onChange(name) {
-    if (name && name !== PLAYER) this.#games.update(name);
-    this.#games.outbox.send();
+  /** @param {string[]} [names] The saved values that have changed. */
+  #onChange(names = []) {
+    const { games, status } = this.#parts;
+    for (const name of names) {
+      this.#plays.get(name)?.update(games.get(name));
+      if (!games.get(name)) this.#plays.delete(name);
+    }
+
     const before = this.state;
     const next = this.#snapshot();
-    const names = /** @type {(keyof ClientState)[]} */ (Object.keys(next));
-    if (names.some((each) => next[each] !== before[each]))
+    const fields = /** @type {(keyof ClientState)[]} */ (Object.keys(next));
+    if (fields.some((field) => next[field] !== before[field])) {
       Object.assign(this, next, { state: next });
-    if (next.undelivered < before.undelivered && this.#player.owner) {
-      this.#deliveries.made++;
-      if (next.undelivered === 0) this.refresh();
     }
-    if (name || this.state !== before) this.#listeners.call(this.state);
+    // An outage may have been a failover or a restore.
+    const hasRecovered = this.#wasInTrouble && !status.failure;
+    this.#wasInTrouble = Boolean(status.failure) && status.connection !== "ok";
+    if (hasRecovered) this.#repair.isStale = true;
+    if (hasRecovered && !this.#repair.isFetching) this.refresh();
+    const hasDelivered = before.undelivered > 0 && next.undelivered === 0;
+    if (hasDelivered) this.#repair.fetchRecord().catch(() => {});
+    this.#delivery.wake();
+    if (names.length > 0 || this.state !== before) this.#listeners.call(this.state);
   }
 
   /** @returns {ClientState} */
   #snapshot() {
-    const { token, record, today } = this.#player;
-    const { connection, error } = this.#status;
-    const { undelivered } = this.#games;
+    const { identity, status, store, time, games } = this.#parts;
+    const { token, record } = identity;
+    const { refusal } = this.#delivery;
+    const now = time.now();
+    const date = dateIn(now);
+    const dailies = games.ofPlayer().flatMap((state) => {
+      const { date, on_time } = state.served.game;
+      const counts = state.counts && date && isOpen(date, now);
+      return counts ? { date, isOnTime: Boolean(on_time), isFinished: isFinished(state) } : [];
+    });
+    const streak = streakOf(record?.daily, dailies, date, now);
+    const isSameStreak = JSON.stringify(streak) === JSON.stringify(this.state?.streak);
+    const results = this.#delivery.waiting().filter(isFinished);
     return {
       token,
       record,
-      today,
-      connection,
-      error,
-      storageTrouble: this.#shared.trouble,
-      undelivered,
+      today: time.today,
+      date,
+      streak: isSameStreak ? this.state.streak : streak,
+      connection: refusal && identity.owner ? "lost" : status.connection,
+      error: status.failure ?? refusal,
+      storageTrouble: store.trouble,
+      undelivered: results.filter(({ served, copy }) => served.game.furthest < copy.furthest)
+        .length,
     };
   }
 }

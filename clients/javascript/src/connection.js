@@ -7,65 +7,47 @@ import { ApiError, ClockApi } from "./api.js";
 export class ConnectionStatus {
   isClosed = false;
   /** @type {Connection} */
-  #network = "ok";
-  /** @type {ApiError | undefined} */
-  #latestFailure;
-  /** @type {Map<string, ApiError>} For each play whose taps are being refused, the refusal. */
-  #refusals = new Map();
+  connection = "ok";
+  /** @type {ApiError | undefined} The latest outage, until the service answers. */
+  failure;
   #failuresInARow = 0;
-  #onChange;
 
   /** @param {string} url @param {typeof globalThis.fetch | undefined} fetch @param {() => void} onChange */
   constructor(url, fetch, onChange) {
-    this.#onChange = onChange;
+    this.fetch = fetch;
+    this.onChange = onChange;
     this.api = new ClockApi(url, { fetch });
     this.api.onAttempt = (error) => this.#noteAttempt(error);
     this.api.onSlow = () => {
-      if (this.#network === "ok") this.#network = "slow";
+      if (this.connection === "ok") this.connection = "slow";
       if (!this.isClosed) onChange();
     };
   }
 
-  /** @returns {Connection} */
-  get connection() {
-    return this.#refusals.size > 0 ? "lost" : this.#network;
-  }
-
   get isOutOfReach() {
-    return this.#network === "lost";
-  }
-
-  get error() {
-    return this.#latestFailure ?? [...this.#refusals.values()].pop();
-  }
-
-  /** @type {(playId: string, refusal?: ApiError) => void} With no refusal, that play has recovered. */
-  noteRefusal(playId, refusal) {
-    const wasRefused = this.#refusals.delete(playId);
-    if (refusal) this.#refusals.set(playId, refusal);
-    if (refusal || wasRefused) this.#onChange();
+    return this.connection === "lost";
   }
 
   close() {
     this.isClosed = true;
     this.api.close();
-    this.#onChange();
+    this.onChange();
   }
 
   /** @param {ApiError} [error] */
   #noteAttempt(error) {
     if (error && isOutage(error)) {
-      this.#latestFailure = error;
+      this.failure = error;
       this.#failuresInARow++;
       // A single failure is not worth telling the player, since the first retry usually succeeds.
       const isBrief = error.retryable && this.#failuresInARow < 2 && error.retryAfterSeconds <= 1;
-      if (!isBrief) this.#network = error.retryable && error.status > 0 ? "busy" : "lost";
+      if (!isBrief) this.connection = error.retryable && error.status > 0 ? "busy" : "lost";
     } else {
-      this.#latestFailure = undefined;
+      this.failure = undefined;
       this.#failuresInARow = 0;
-      this.#network = "ok";
+      this.connection = "ok";
     }
-    this.#onChange();
+    this.onChange();
   }
 }
 
@@ -73,6 +55,11 @@ export class ConnectionStatus {
 export function hasCode(error, code) {
   return error instanceof ApiError && error.code === code;
 }
+
+/** @type {(code: string) => (error: unknown) => undefined} For `catch`. It throws any other error. */
+export const ignoring = (code) => (error) => {
+  if (!hasCode(error, code)) throw error;
+};
 
 /** Whether the service is out of reach or in trouble, and has not refused. @param {unknown} error */
 export function isOutage(error) {
@@ -101,12 +88,6 @@ export class Listeners {
       }
     }
   }
-}
-
-/** @param {unknown} error */
-export function unlessOutage(error) {
-  if (!isOutage(error)) throw error;
-  return undefined;
 }
 
 /** @type {<T>(ms: number, promise: Promise<T>) => Promise<T | undefined>} Undefined if it is late. */

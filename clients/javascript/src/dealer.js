@@ -1,110 +1,114 @@
 // Getting a game to play: from the service if it answers in time, and otherwise from the device.
 
-import { closedError } from "./api.js";
-import { hasCode, unlessOutage, within } from "./connection.js";
-import { dateIn, inZone } from "./player.js";
-import { dailyDeal, requireOpen } from "./rules.js";
-import { isFinished, needsDelivery, undealt } from "./state.js";
+import { closedError, newKey } from "./api.js";
+import { ignoring, isOutage, within } from "./connection.js";
+import { dailyDeal, readDeal, requireOpen } from "./rules.js";
+import { dealtByService, dealtHere, heard, isFinished, needsDelivery, undealt } from "./state.js";
+import { dateIn, inZone, shifted } from "./time.js";
 
 /**
  * @import {CallOptions, Day, Deal, Game, Summary} from "./api.js"
- * @import {SavedGames} from "./games.js"
- * @import {Parts} from "./types.js"
+ * @import {Parts, State} from "./types.js"
  */
 
 const DEAL_WAIT_MS = 2000;
-const DAY_MS = 24 * 60 * 60 * 1000;
 const UPCOMING = { upcoming: true };
 
-export class Dealer {
-  #parts;
-  #games;
-
-  /** @param {Parts} parts @param {SavedGames} games */
-  constructor(parts, games) {
-    this.#parts = parts;
-    this.#games = games;
+/** @type {(parts: Parts, asked: Deal, title?: string) => Promise<State>} */
+export async function newGame(parts, asked, title) {
+  const { api, identity, time } = parts;
+  const game = await askToDeal(parts, (options) => api.createGame(asked, UPCOMING, options));
+  const about = { owner: identity.owner, title };
+  if (game) {
+    const deck = asked.deck ? readDeal(asked, "") : undefined;
+    return dealtByService({ ...about, id: game.id, counts: counts(game) }, game, deck);
   }
+  const deal = readDeal(asked, newKey());
+  const isByChance = Boolean(deal.mode) && !asked.seed;
+  const id = `local-${newKey()}`;
+  return dealtHere({ ...about, id, counts: isByChance }, deal, undefined, time.now());
+}
 
-  /** @param {Deal} deal @param {string} [title] */
-  async newGame(deal, title) {
-    const { api } = this.#parts;
-    const dealt = await this.#askToDeal((options) => api.createGame(deal, UPCOMING, options));
-    if (dealt) return this.#games.keep(dealt.answer, dealt.owner, deal, title);
-    return this.#games.dealHere(deal, undefined, title);
-  }
+/** @type {(parts: Parts, day: Day) => Promise<State>} */
+export async function daily(parts, day) {
+  const { api, identity, time, games } = parts;
+  const game = await askToDeal(parts, (options) =>
+    inZone((tz) => api.createDailyGame({ ...day, tz }, UPCOMING, options), day.tz),
+  );
+  const date = game?.date ?? dateHere(day, time.now());
+  const begun = day.resume && games.findDaily(shifted(date, -1));
+  // The service's answer stands, unless the service has yet to hear of yesterday's game.
+  if (begun && !isFinished(begun) && (!game || needsDelivery(begun))) return begun;
 
-  /** @param {Day} day */
-  async daily(day) {
-    const { api, shared, player } = this.#parts;
-    const games = this.#games;
-    /** @type {(options: CallOptions) => Promise<Game>} */
-    const deal = (options) =>
-      inZone((tz) => api.createDailyGame({ ...day, tz }, UPCOMING, options), day.tz);
-    await shared.sync();
-    const isSaved = day.date && player.current && games.findDaily(day.date);
-    const dealt = isSaved ? undefined : await this.#askToDeal(deal);
+  const saved = games.findDaily(date);
+  // Every tab gives a date the same id, so that two tabs cannot make two plays of it.
+  const about = { id: `daily-${date}`, owner: identity.owner, counts: true };
+  if (!saved && game) return dealtByService(about, game);
+  if (!saved) return dealtHere(about, dailyDeal(date), date, time.now());
+  const { status, game: served } = saved.served;
+  if (status === "undealt" || (status === "dealt" && !game)) return saved;
+  // Any other game of that date must be told when the device dealt it.
+  return game?.id === served.id ? heard(saved, game) : undealt(saved);
+}
 
-    const date = dealt?.answer.date ?? day.date ?? dateIn(player.now(), day.tz);
-    const begun = day.resume && games.findDaily(dateIn(Date.parse(date) - DAY_MS, "+00"));
-    // The service's answer stands, unless the service has yet to hear of yesterday's game.
-    const isResumed = begun && !isFinished(begun) && (!dealt || needsDelivery(begun));
-    if (dealt && !isResumed) return games.keep(dealt.answer, dealt.owner, {});
-    const saved = isResumed ? begun : games.findDaily(date);
-    if (!saved) {
-      requireOpen(date, player.now());
-      return games.dealHere(dailyDeal(date), date);
-    }
-    if (saved.served.gone) return games.open({ ...saved, served: undealt(saved) });
-    games.refresh(saved);
-    return games.open(saved);
-  }
+/** @type {(parts: Parts, id: string) => Promise<State | undefined>} A game that is not saved, or is gone. */
+export async function fetchGame(parts, id) {
+  const { api, identity, games } = parts;
+  const gameId = games.find(id)?.served.game.id ?? id;
+  const game = await api.getGame(gameId, UPCOMING).catch(ignoring("game_not_found"));
+  if (!game) return undefined;
+  // Someone else's game can be played by its id, but must never be added to this player's record.
+  await identity.load();
+  const listing = identity.owner ? identity.call((them) => api.listPlayerGames(them)) : undefined;
+  const listed = await listing?.catch(ignoring("unauthorized"));
+  const isOwn = Boolean(listed?.games.some((each) => each.id === game.id));
+  const saved = games.find(game.id);
+  if (saved) return heard(saved, game);
+  const about = { id: game.id, owner: identity.owner, counts: isOwn && counts(game) };
+  return dealtByService(about, game);
+}
 
-  /** @param {string} [id] */
-  async resume(id) {
-    const { api, shared, player } = this.#parts;
-    await shared.sync();
-    const saved = this.#games.find(id);
-    if (saved && !saved.served.gone) {
-      this.#games.refresh(saved);
-      return id ? this.#games.open(saved) : this.#games.playOf(saved);
-    }
-    if (!id) return undefined;
-    try {
-      const game = await api.getGame(saved?.served.game.id ?? id, UPCOMING);
-      return await this.#games.keep(game, player.owner);
-    } catch (error) {
-      if (!hasCode(error, "game_not_found")) throw error;
-    }
-  }
+/** @type {(parts: Parts) => Promise<Summary[] | undefined>} Nothing if the service cannot say. */
+export async function listGames({ api, status, identity }) {
+  if (status.isOutOfReach) return undefined;
+  await identity.load().catch(unlessPassing);
+  if (!identity.owner) return undefined;
+  const listed = await identity.call((them) => api.listPlayerGames(them)).catch(unlessPassing);
+  return listed?.games;
+}
 
-  /** @returns {Promise<Summary[]>} The service's list, after the saved games that it cannot know. */
-  async list() {
-    const { api, status, player } = this.#parts;
-    const ask = () => player.ifKnown((token) => api.listPlayerGames({ token }));
-    const listed = status.isOutOfReach ? undefined : await ask().catch(unlessOutage);
-    const saved = this.#games
-      .ofPlayer()
-      .filter(({ served }) => (listed ? served.source === "device" : !served.gone));
-    return [
-      ...saved.map((state) => this.#games.playOf(state).game),
-      ...(listed?.answer.games ?? []),
-    ];
-  }
+/**
+ * Resolves to nothing if the device must deal the game itself.
+ * @type {(parts: Parts, deal: (options: CallOptions) => Promise<Game>) => Promise<Game | undefined>}
+ */
+async function askToDeal(parts, deal) {
+  const { api, status, store, identity } = parts;
+  if (status.isClosed) throw closedError();
+  await identity.signUpIfNew();
+  if (status.isOutOfReach) return undefined;
+  const { erasures } = store;
+  let isLate = false;
+  const asking = identity.call((them) => deal({ ...them, isCancelled: () => isLate }));
+  const game = await within(DEAL_WAIT_MS, asking).catch(unlessPassing);
+  if (game) return game;
+  isLate = true;
+  // A late game would stay in the player's list, unplayed. A late daily is the same game.
+  asking.then((late) => (late.date ? undefined : api.deleteGame(late.id))).catch(() => {});
+  const isSamePlayer = identity.owner && erasures === store.erasures;
+  return isSamePlayer ? undefined : askToDeal(parts, deal);
+}
 
-  /**
-   * Resolves to nothing if the device must deal the game itself.
-   * @type {(deal: (options: CallOptions) => Promise<Game>) => Promise<{answer: Game, owner: string} | undefined>}
-   */
-  async #askToDeal(deal) {
-    const { status, player } = this.#parts;
-    if (status.isClosed) throw closedError();
-    await player.signUpIfNew();
-    if (status.isOutOfReach) return undefined;
-    let isLate = false;
-    const asking = player.asPlayer((token) => deal({ token, isCancelled: () => isLate }));
-    const dealt = await within(DEAL_WAIT_MS, asking).catch(unlessOutage);
-    isLate = true;
-    return dealt;
-  }
+/** @type {(day: Day, now: number) => string} */
+function dateHere({ date, tz }, now) {
+  const today = dateIn(now, tz);
+  return requireOpen(date ?? today, now);
+}
+
+/** @type {(game: Game) => boolean} A rigged game would count again each time that it was dealt. */
+const counts = (game) => Boolean(game.counts) && !game.rigged;
+
+/** Play goes on through an outage, and through trouble with the token. @param {any} error */
+function unlessPassing(error) {
+  if (!isOutage(error) && error.status !== 401) throw error;
+  return undefined;
 }

@@ -2,7 +2,7 @@
 
 import { Listeners } from "./connection.js";
 import { hintOf, movesOf, oddsOf } from "./rules.js";
-import { dealOf, furthestOf, gameOf, LONGEST_PAUSE_MS, tapped, total } from "./state.js";
+import { gameOf, isFinished, tapped } from "./state.js";
 
 /**
  * @import {Share} from "./api.js"
@@ -12,11 +12,14 @@ import { dealOf, furthestOf, gameOf, LONGEST_PAUSE_MS, tapped, total } from "./s
 
 /**
  * @typedef {object} Host What a play needs from outside itself.
- * @property {string} tab
- * @property {(play: Play, state: State) => Promise<boolean>} saveTap It must call `update` at once.
+ * @property {() => boolean} hasPlayerLeft
+ * @property {(play: Play, state: State, endsTheGame: boolean) => Promise<boolean>} saveTap
+ *   It must call `update` at once.
  * @property {(state: State) => Promise<void>} refresh
  * @property {(state: State) => Promise<Share>} share
  */
+
+const LONGEST_PAUSE_MS = 60_000; // the service counts no more than this for one move
 
 export class Play {
   /** @type {Listeners<[LiveGame]>} */
@@ -30,8 +33,7 @@ export class Play {
     this.#state = state;
     this.#host = host;
     this.id = state.id;
-    this.owner = state.setup.owner;
-    this.title = state.setup.title;
+    this.title = state.title;
     this.game = gameOf(state);
     this.update(state);
   }
@@ -41,17 +43,20 @@ export class Play {
     return "Play";
   }
 
+  get owner() {
+    return this.#state.owner;
+  }
+
   get gone() {
-    return Boolean(this.#state.served.gone);
+    return this.#state.served.status === "gone" || this.#host.hasPlayerLeft();
   }
 
   get overtaken() {
-    return this.#state.served.overtakenAt === total(this.#state, "taps");
+    return this.#state.overtakenAt === this.#state.copy.version;
   }
 
   get deal() {
-    const { setup, served } = this.#state;
-    return setup.deal ?? dealOf(served.game, setup.cards);
+    return this.#state.deal;
   }
 
   get moves() {
@@ -71,7 +76,7 @@ export class Play {
   }
 
   get nextWasSeen() {
-    return this.game.move_count < furthestOf(this.#state);
+    return this.game.move_count < this.game.furthest;
   }
 
   get elapsedMs() {
@@ -87,7 +92,7 @@ export class Play {
     if (!(Number.isInteger(guess) && guess >= 0 && guess <= 13)) {
       throw new RangeError("A guess is a pile, from 1 to 13.");
     }
-    return this.game.status === "playing" && this.#tap(1, this.nextWasSeen ? 0 : guess);
+    return this.game.status === "playing" && this.#tap(1, guess);
   };
 
   undo = async () => this.game.can_undo && this.#tap(-1, 0);
@@ -100,8 +105,8 @@ export class Play {
     return this.#host.share(this.#state);
   }
 
-  /** The host calls this when the play's state has changed. @param {State} state */
-  update(state) {
+  /** The host calls this when the play's state has changed, or was removed. @param {State} [state] */
+  update(state = this.#state) {
     this.#state = state;
     const game = gameOf(state);
     const shown = JSON.stringify([game, this.gone, this.overtaken]);
@@ -111,13 +116,8 @@ export class Play {
     this.#listeners.call(game);
   }
 
-  /** The host calls this when the play's owner has signed out. */
-  end() {
-    this.update({ ...this.#state, served: { ...this.#state.served, gone: true } });
-  }
-
   get #allMoves() {
-    return movesOf(this.#state.setup.cards, this.#state.guesses);
+    return movesOf(this.#state.cards, this.#state.copy.guess_each);
   }
 
   get #pauseMs() {
@@ -129,7 +129,7 @@ export class Play {
   /** @type {(step: number, guess: number) => Promise<boolean> | boolean} */
   #tap(step, guess) {
     if (this.gone) return false;
-    const state = tapped(this.#state, { tab: this.#host.tab, step, guess, ms: this.#pauseMs });
-    return this.#host.saveTap(this, { ...state, tappedAt: Date.now() });
+    const state = { ...tapped(this.#state, step, guess, this.#pauseMs), tappedAt: Date.now() };
+    return this.#host.saveTap(this, state, isFinished(state) && !isFinished(this.#state));
   }
 }

@@ -16,6 +16,9 @@ export const home = (card = "K") => RANKS.indexOf(card[0]) + 1;
 /** @type {(date: string) => Deal} */
 export const dailyDeal = (date) => ({ mode: "winnable", seed: `daily:${date}` });
 
+/** @type {(date: string, now: number) => boolean} A daily opens when its date begins at UTC+14. */
+export const isOpen = (date, now) => Date.parse(date) <= now + 14 * HOUR_MS;
+
 /** A daily is on time until its date has ended at UTC-12. @param {string} date */
 export const onTimeUntil = (date) => Date.parse(date) + 36 * HOUR_MS;
 
@@ -63,30 +66,28 @@ function order(cards, text) {
  * @type {(deal: Deal, drawnSeed: string) => Deal}
  */
 export function readDeal({ mode, seed, ends_on_move, deck, ...unknown }, drawnSeed) {
-  const kinds = [mode, ends_on_move, deck].filter((kind) => kind != null);
-  check(
-    kinds.length < 2 && Object.keys(unknown).length === 0,
-    "Give one of mode, ends_on_move and deck.",
-  );
+  const [stray] = Object.keys(unknown);
+  check(!stray, stray, "Send only mode, seed, ends_on_move or deck.");
+  const kinds = Object.entries({ mode, ends_on_move, deck }).filter(([, kind]) => kind != null);
+  const names = kinds.map(([name]) => name);
+  check(names.length < 2, names[names.length - 1], `Send only one of ${names.join(" and ")}.`);
   if (deck != null) {
-    const cards = Array.from(deck, readCard);
-    check(
-      String([...cards].sort()) === String([...PACK].sort()) && !seed,
-      "deck: Give each card once, and no seed.",
-    );
+    const cards = Array.isArray(deck) ? deck.map(readCard) : [];
+    check(String([...cards].sort()) === String([...PACK].sort()), "deck", "Send each card once.");
+    check(seed == null, "seed", "A deck is not shuffled. Send either seed or deck.");
     return { deck: cards };
   }
+  check(typeof (seed ?? "") === "string", "seed", "Send it as a string.");
   const normal = (seed ?? drawnSeed).normalize("NFC");
-  check(/^[^\p{Cc}\p{Cs}]{1,384}$/u.test(normal), "seed: Give 1 to 384 characters.");
+  const isText = /^[^\p{Cc}\p{Cs}]{1,384}$/u.test(normal);
+  check(isText, "seed", "Send 1 to 384 characters, with no control characters.");
   if (ends_on_move != null) {
-    check(
-      Number.isInteger(ends_on_move) && ends_on_move >= 4 && ends_on_move <= 52,
-      "ends_on_move: Give 4 to 52.",
-    );
+    const isLength = Number.isInteger(ends_on_move) && ends_on_move >= 4 && ends_on_move <= 52;
+    check(isLength, "ends_on_move", "Send a whole number from 4 to 52.");
     return { ends_on_move, seed: normal };
   }
   mode ??= "random";
-  check(mode === "random" || mode === "winnable", "mode: Give random or winnable.");
+  check(mode === "random" || mode === "winnable", "mode", "Send random or winnable.");
   return { mode, seed: normal };
 }
 
@@ -99,28 +100,25 @@ function readCard(typed) {
   );
 }
 
-/** @type {(date: string, now: number) => void} A daily opens when its date begins at UTC+14. */
+/** @type {(date: string, now: number) => string} Refuses a date as the service would. */
 export function requireOpen(date, now) {
-  const start = new Date(date);
-  check(start.toJSON()?.slice(0, 10) === date, "date: Give YYYY-MM-DD.");
-  check(
-    date >= "2000" && start.getTime() <= now + 14 * HOUR_MS,
-    "That daily is not open.",
-    "daily_not_open",
-  );
+  const exists = new Date(date).toJSON()?.slice(0, 10) === date;
+  check(exists, "date", "Send a date that exists, written YYYY-MM-DD.");
+  if (date >= "2000" && isOpen(date, now)) return date;
+  throw new ApiError({ status: 422, code: "daily_not_open", detail: "That daily is not open." });
 }
 
-/** @type {(isRight: boolean, detail: string, code?: string) => void} */
-function check(isRight, detail, code = "invalid_request") {
-  if (!isRight) throw new ApiError({ status: 422, code, detail });
+/** @type {(isRight: boolean, field: string, cure: string) => void} */
+function check(isRight, field, cure) {
+  if (!isRight) throw ApiError.invalid(field, cure);
 }
 
-/** @type {(cards: string[], guesses: Record<number, number>) => Move[]} Every move of a game. */
+/** @type {(cards: string[], guesses: number[]) => Move[]} Every move of a game. */
 export function movesOf(cards, guesses) {
   return cards.map((card, index) => {
     const number = index + 1;
     const move = { number, card, from_pile: home(cards[index - 1]), to_pile: home(card) };
-    return guesses[number] ? { ...move, guess: guesses[number] } : move;
+    return guesses[index] ? { ...move, guess: guesses[index] } : move;
   });
 }
 

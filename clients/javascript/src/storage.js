@@ -10,39 +10,23 @@
 // at a logout, every tab forgets what it holds, and a write that was already under way is void.
 
 import { newKey } from "./api.js";
+import { keysIn, keysOrNone } from "./keys.js";
 
-/**
- * @import {KeyValueStorage, StorageTrouble} from "./public.js"
- * @import {State} from "./types.js"
- */
+/** @import {KeyValueStorage, StorageTrouble} from "./public.js" */
 
-/** The name of the player's value. Every other value is a play, under the play's id. */
-export const PLAYER = "player";
 const LATEST = "latest";
 const MARKER = "marker-";
 
-const CANNOT_LIST = new TypeError(
-  "The storage cannot list its keys. Give it a getAllKeys method, or pass storage: null.",
-);
-
-/** @type {KeyValueStorage} In a frame on another site, even reading `localStorage` can throw. */
-const BROWSER_STORAGE = {
-  getAllKeys: () => Object.keys(localStorage),
-  getItem: (key) => localStorage.getItem(key),
-  setItem: (key, value) => localStorage.setItem(key, value),
-  removeItem: (key) => localStorage.removeItem(key),
-};
-
-/** A server's `localStorage` is no default, since all of the server's users would share it. */
-export const defaultStorage = () => (globalThis.document ? BROWSER_STORAGE : null);
-
 export class SharedStorage {
-  tab = newKey().slice(0, 12);
   /** @type {Map<string, any>} */
   values = new Map();
   /** @type {StorageTrouble | undefined} */
   trouble;
-  onErase = () => {};
+  erasures = 0;
+  /** Called when another tab, or the app, has cleared the storage. */
+  onCleared = () => {};
+  /** @type {string[]} Keys of earlier releases that hold this player's data. */
+  oldKeys = [];
   /** @type {Map<string, string>} For the key of each entry that has been merged, its value's name. */
   #merged = new Map();
   /** @type {Set<string>} */
@@ -51,7 +35,6 @@ export class SharedStorage {
   #latestSeen;
   /** @type {string | undefined} */
   #marker;
-  #written = 0;
   #queue = Promise.resolve();
   #storage;
   #merge;
@@ -60,8 +43,8 @@ export class SharedStorage {
   /**
    * @param {KeyValueStorage | null} storage
    * @param {string} prefix
-   * @param {(name: string, a: any, b: any) => unknown} merge
-   * @param {(name?: string) => void} onChange
+   * @param {(a: any, b: any) => unknown} merge
+   * @param {(names: string[]) => void} onChange
    */
   constructor(storage, prefix, merge, onChange) {
     this.#storage = storage;
@@ -75,15 +58,22 @@ export class SharedStorage {
     return Boolean(this.#storage) && this.#unsaved.size === 0;
   }
 
-  /** @returns {State[]} */
-  plays() {
-    return [...this.values.values()].filter((value) => value !== this.values.get(PLAYER));
+  /** @type {(name: string) => any} The value of a slot. */
+  get(name) {
+    return this.values.get(name)?.value;
+  }
+
+  /** @type {(name: string, value: unknown) => Promise<boolean>} Replaces the value of a slot. */
+  set(name, value) {
+    const at = Math.max(Date.now(), (this.values.get(name)?.at ?? 0) + 1);
+    return this.put(name, { at, value });
   }
 
   /** @type {(name: string, value: unknown) => Promise<boolean>} Resolves to whether it was saved. */
   async put(name, value) {
     if (this.#storage) this.#unsaved.add(name);
     this.#take(name, value);
+    this.#onChange([name]);
     await this.sync();
     return !this.#unsaved.has(name) || this.trouble !== "unsaved";
   }
@@ -99,22 +89,39 @@ export class SharedStorage {
     });
   }
 
-  /** Forgets every value, because the storage has been cleared. */
-  reset() {
-    const names = [...this.values.keys()];
-    this.#marker = undefined;
-    for (const each of [this.values, this.#merged, this.#unsaved]) each.clear();
-    this.onErase();
-    for (const name of names) this.#onChange(name);
-  }
-
   /** @param {string} name */
   forget(name) {
     this.#unsaved.delete(name);
-    this.#drop(name);
+    this.values.delete(name);
+    this.#onChange([name]);
     return this.#inTurn(async (storage) => {
       if (!this.values.has(name)) await this.#remove(storage, this.#keysOf(name));
     });
+  }
+
+  /** Every other tab notices that the marker has gone, and forgets what it holds. */
+  async erase() {
+    /** @param {string} key A tab of the previous release may have written since the migration. */
+    const isOurs = (key) =>
+      key.startsWith(this.prefix) ||
+      key.startsWith(this.prefix.replace("clock-5", "clock-4")) ||
+      this.oldKeys.includes(key);
+    this.#queue = this.#queue.then(async () => {
+      const keys = await keysOrNone(this.#storage);
+      await Promise.allSettled(
+        keys.filter(isOurs).map(async (key) => this.#storage?.removeItem(key)),
+      );
+      this.#reset();
+    });
+    await this.#queue;
+  }
+
+  #reset() {
+    const names = [...this.values.keys()];
+    this.#marker = undefined;
+    for (const each of [this.values, this.#merged, this.#unsaved]) each.clear();
+    this.erasures++;
+    this.#onChange(names);
   }
 
   /** @param {(storage: KeyValueStorage) => Promise<void>} work */
@@ -129,11 +136,14 @@ export class SharedStorage {
   async #read(storage) {
     const keys = new Set((await keysIn(storage)).filter((key) => key.startsWith(this.prefix)));
     /** @param {string} [marker] Format 3 has none. */
-    const isVoid = async (marker) => marker && !(await storage.getItem(this.prefix + marker));
+    const isVoid = async (marker) =>
+      marker && !keys.has(this.prefix + marker) && !(await storage.getItem(this.prefix + marker));
     if (await isVoid(this.#marker)) {
-      this.reset();
+      this.onCleared();
+      this.#reset();
       await storage.removeItem(this.prefix + LATEST); // this tab may have written it meanwhile
     }
+    const found = [];
     for (const key of keys) {
       const [name, entry, marker] = key.slice(this.prefix.length).split(" ");
       if (name.startsWith(MARKER)) this.#marker ??= name;
@@ -143,23 +153,35 @@ export class SharedStorage {
         continue;
       }
       const text = await storage.getItem(key);
-      // Another tab has just merged this entry into a newer one.
-      if (text == null && !(await keysIn(storage)).includes(key)) return this.#read(storage);
-      const json = String(text).replace(/^\S* /, "");
-      if (text === withChecksum(json)) {
-        this.#merged.set(key, name);
-        this.#take(name, JSON.parse(json));
-      } else {
+      if (text == null) {
+        // Either the read has failed, or another tab has just merged this entry into a newer one.
+        if ((await keysIn(storage)).includes(key)) throw new Error("An entry cannot be read.");
+        return this.#read(storage);
+      }
+      const json = text.replace(/^\S* /, "");
+      if (text === withChecksum(json)) found.push({ key, name, json });
+      else {
         this.#report("damaged");
         await storage.removeItem(key);
       }
     }
-    // Another tab may have delivered and pruned a play. A stale copy of it must not be sent again.
+    this.#takeIn(found, keys);
+  }
+
+  /** @type {(found: {key: string, name: string, json: string}[], keys: Set<string>) => void} */
+  #takeIn(found, keys) {
+    const changed = found.map(({ name }) => name);
+    for (const { key, name, json } of found) {
+      this.#merged.set(key, name);
+      this.#take(name, JSON.parse(json));
+    }
     for (const [key, name] of this.#merged) {
       if (keys.has(key)) continue;
       this.#merged.delete(key);
-      if (!this.#unsaved.has(name) && this.#keysOf(name).length === 0) this.#drop(name);
+      const isPruned = !this.#unsaved.has(name) && this.#keysOf(name).length === 0;
+      if (isPruned && this.values.delete(name)) changed.push(name);
     }
+    if (changed.length > 0) this.#onChange(changed);
   }
 
   /** @type {(storage: KeyValueStorage, name: string) => Promise<void>} */
@@ -167,7 +189,7 @@ export class SharedStorage {
     const value = this.values.get(name);
     if (!value) return;
     const outdated = this.#keysOf(name);
-    const entry = `${this.tab}-${this.#written++}`;
+    const entry = newKey().slice(0, 12);
     if (!this.#marker) await storage.setItem(this.prefix + MARKER + entry, "1");
     this.#marker ??= MARKER + entry;
     const key = `${this.prefix}${name} ${entry} ${this.#marker}`;
@@ -194,38 +216,16 @@ export class SharedStorage {
 
   /** @type {(name: string, value: unknown) => void} */
   #take(name, value) {
-    this.values.set(name, this.#merge(name, this.values.get(name) ?? value, value));
-    this.#onChange(name);
-  }
-
-  /** @param {string} name */
-  #drop(name) {
-    if (this.values.delete(name)) this.#onChange(name);
+    const known = this.values.get(name);
+    this.values.set(name, known ? this.#merge(known, value) : value);
   }
 
   /** @param {StorageTrouble | undefined} trouble */
   #report(trouble) {
     if (trouble === this.trouble) return;
     this.trouble = trouble;
-    this.#onChange();
+    this.#onChange([]);
   }
-}
-
-/** @type {(storage: KeyValueStorage) => Promise<readonly string[]>} A blocked storage has none. */
-export function keysOrNone(storage) {
-  return keysIn(storage).catch((error) => (error === CANNOT_LIST ? Promise.reject(error) : []));
-}
-
-/** @type {(storage: KeyValueStorage) => Promise<readonly string[]>} */
-async function keysIn(storage) {
-  // An item in localStorage can have either of these names too.
-  if (typeof storage.getAllKeys === "function") return storage.getAllKeys();
-  if (typeof storage.keys === "function") return [...(await storage.keys())];
-  if (!storage.key || storage.length === undefined) throw CANNOT_LIST;
-  // There is no wait between the calls, so another tab's change cannot shift the list meanwhile.
-  const length = typeof storage.length === "number" ? storage.length : Number(await storage.length);
-  const keys = Array.from({ length }, (_, index) => storage.key?.(index));
-  return (await Promise.all(keys)).map(String);
 }
 
 /** The checksum shows any damage. @param {string} json */

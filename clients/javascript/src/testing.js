@@ -22,9 +22,9 @@ import { dealtHere } from "./state.js";
  */
 export function localPlay({ date, ...deal } = {}) {
   const dealt = readDeal(date ? dailyDeal(date) : deal, newKey());
-  const state = dealtHere(`local-${newKey()}`, dealt, date, Date.now(), { order: 0 });
+  const state = dealtHere({ id: `local-${newKey()}`, counts: false }, dealt, date, Date.now());
   return new Play(state, {
-    tab: "test",
+    hasPlayerLeft: () => false,
     saveTap: async (play, next) => {
       play.update(next);
       return true;

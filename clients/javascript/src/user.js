@@ -1,133 +1,127 @@
-// A signed-in user as the player. This file is loaded only when `openClient` is given a user.
+// A signed-in user as the player. The user's token is kept only in memory.
 
 import { ApiError, ClockApi } from "./api.js";
-import { hasCode, within } from "./connection.js";
-import { Player } from "./player.js";
+import { within } from "./connection.js";
+import { Identity, signedOutError } from "./identity.js";
 import { sha256 } from "./sha256.js";
+import { inZone } from "./time.js";
 
 /**
+ * @import {CallOptions} from "./api.js"
  * @import {ConnectionStatus} from "./connection.js"
  * @import {User} from "./public.js"
  * @import {SharedStorage} from "./storage.js"
- * @import {DailySlot, Identity} from "./types.js"
  */
 
-/** Stands for the user in saved data. The user's real token is never saved. */
 const OWNER = "user";
 const TOKEN_WAIT_MS = 12_000;
 const REVOKE_WAIT_MS = 3000;
-const LABEL_LENGTH = 16; // this much of a token is the same until its user is deleted
+const SEND_CLOCK_USER = "If your server gives the service another id, pass it as user.clockUser.";
 
-/** @type {(user: User, fetch?: typeof globalThis.fetch) => Identity} */
-export function identityOf(user, fetch) {
-  const hasId = (typeof user.id === "string" && user.id !== "") || Number.isFinite(user.id);
-  if (!hasId || typeof user.getToken !== "function") {
+/** The name under which the user's data is saved. @param {User} user */
+export function nameOf({ id, getToken, clockUser = id }) {
+  const hasId = (typeof id === "string" && id !== "") || Number.isFinite(id);
+  if (!hasId || typeof getToken !== "function") {
     throw new TypeError("user needs an id and a getToken function.");
   }
-  return {
-    name: `user-${sha256(String(user.id)).slice(0, 32)}`,
-    makePlayer: (shared, status) => new UserPlayer(shared, status, user, fetch),
-  };
+  if (!/^[!-~]{1,512}$/.test(String(clockUser))) {
+    throw new TypeError(`Clock-User is 1 to 512 visible ASCII characters. ${SEND_CLOCK_USER}`);
+  }
+  return `user-${sha256(String(id)).slice(0, 32)}`;
 }
 
-export class UserPlayer extends Player {
-  isSignedOut = false;
-  /** Resolves once the token has been revoked after a sign-out, or that has failed. */
-  revoking = Promise.resolve();
-  /** @type {Promise<string> | undefined} */
-  #token;
-  #label = "";
-  #status;
+export class UserIdentity extends Identity {
+  /** @type {Promise<CallOptions> | undefined} */
+  #credentials;
+  /** @type {CallOptions | undefined} */
+  #accepted;
+  #isSignedOut = false;
   #user;
 
-  /** @param {SharedStorage} shared @param {ConnectionStatus} status @param {User} user @param {typeof globalThis.fetch} [fetch] */
-  constructor(shared, status, user, fetch) {
-    super(shared, status);
-    this.#status = status;
+  /** @param {SharedStorage} store @param {ConnectionStatus} status @param {User} user */
+  constructor(store, status, user) {
+    super(store, status);
     this.#user = user;
-    shared.onErase = () => {
-      this.isSignedOut = true;
-      // An API of its own, so that the request is not ended if the client is closed meanwhile.
-      const api = new ClockApi(status.api.url, { fetch });
-      const revoking = this.#token?.then((token) => api.deleteUserTokens({ token, attempts: 3 }));
-      if (revoking) this.revoking = within(REVOKE_WAIT_MS, revoking).catch(() => {});
-      this.#token = undefined;
-    };
+    store.onCleared = () => this.#endSession();
   }
 
-  /** A user has no code to show. @returns {string | undefined} */
-  get token() {
-    return undefined;
+  get owner() {
+    return this.store.get("user") && OWNER;
   }
 
-  /** Proves that the service knows the user, before anything is dealt on the device. */
+  /** A user has a record before this device has seen them. */
+  load() {
+    return this.signUpIfNew();
+  }
+
   async signUp() {
-    await this.authorize(OWNER, (token) => this.#status.api.listPlayerGames({ token }));
-    return OWNER;
+    await this.call(async () => {});
   }
 
-  /** @type {<T>(owner: string | undefined, call: (token?: string) => Promise<T>) => Promise<T>} */
-  async authorize(_owner, call) {
-    const attempt = async () => {
-      this.#token ??= this.#fetchToken();
-      const token = this.#token;
-      try {
-        return await call(await token);
-      } catch (error) {
-        const isUseless = hasCode(error, "unauthorized") || hasCode(error, "no_token");
-        if (isUseless && this.#token === token) this.#token = undefined;
-        throw error;
-      }
-    };
-    try {
-      const answer = await attempt().catch((error) =>
-        hasCode(error, "unauthorized") ? attempt() : Promise.reject(error),
-      );
-      this.#status.noteRefusal(OWNER);
-      return answer;
-    } catch (error) {
-      if (hasCode(error, "signed_out")) this.#token = undefined;
-      if (hasCode(error, "unauthorized"))
-        this.#status.noteRefusal(OWNER, /** @type {ApiError} */ (error));
+  credentials() {
+    this.#credentials ??= this.#logIn().catch((error) => {
+      this.#credentials = undefined;
+      if (error.reason === "wrong_user") error.message += ` ${SEND_CLOCK_USER}`;
       throw error;
-    }
+    });
+    return this.#credentials;
   }
 
-  /** A user who was deleted starts afresh, so older dailies are not delivered again. @param {DailySlot} daily */
-  owes(daily) {
-    return !this.get(`before ${this.#label}`)?.includes(daily.date);
+  /** @type {Identity["recover"]} */
+  async recover(error, refused) {
+    if (error.reason === "wrong_user") throw error;
+    // Another request may have fetched a new token already.
+    if (!refused || refused !== this.#accepted) return;
+    this.#accepted = undefined;
+    this.#credentials = undefined;
   }
 
-  /** @type {(name: string, value: unknown) => Promise<unknown>} */
-  async set(name, value) {
-    return this.isSignedOut || super.set(name, value);
+  async leave() {
+    const revoking = this.#endSession();
+    await super.leave();
+    await revoking;
   }
 
-  async #fetchToken() {
-    if (this.isSignedOut) {
-      throw new ApiError({ status: 401, code: "signed_out", detail: "The user has signed out." });
-    }
+  /** A deletion ends the user's tokens, so the record is fetched with each new token. */
+  async #logIn() {
+    const { id, clockUser = id } = this.#user;
+    const credentials = { token: await this.#askForToken(), user: String(clockUser) };
+    const player = await inZone((tz) => this.api.getPlayer(tz, credentials));
+    await this.store.sync();
+    if (this.#isSignedOut) throw signedOutError();
+    const { deletedAt = "", tokenStarts } = this.store.get("user") ?? {};
+    // Release 2.0 noted no deletions, but a user's tokens began alike until the user was deleted.
+    const wasDeleted = tokenStarts && !tokenStarts.includes(credentials.token.slice(0, 16));
+    const isDeleted = (player.deleted_at ?? "") > deletedAt;
+    if (this.owner && (isDeleted || wasDeleted)) await this.store.erase();
+    await this.store.set("user", { deletedAt: isDeleted ? player.deleted_at : deletedAt });
+    await this.store.set("record", { owner: OWNER, player });
+    this.#accepted = credentials;
+    return credentials;
+  }
+
+  async #askForToken() {
+    if (this.#isSignedOut) throw signedOutError();
     /** @type {unknown} */
     let cause;
-    const asking = (async () => this.#user.getToken())();
+    const asking = (async () => this.#user.getToken({ id: this.#user.id }))();
     const token = await within(TOKEN_WAIT_MS, asking).catch((error) => {
       cause = error;
     });
-    if (typeof token !== "string" || !token) {
-      const error = new ApiError(
-        { status: 0, code: "no_token", detail: "getToken gave no token." },
-        { cause },
-      );
-      this.#status.api.onAttempt(error);
-      throw error;
-    }
-    this.#label = token.slice(0, LABEL_LENGTH);
-    const slot = `before ${this.#label}`;
-    if (!this.get(slot))
-      await this.set(
-        slot,
-        this.dailies().map((daily) => daily.date),
-      );
-    return token;
+    if (typeof token === "string" && token) return token;
+    const problem = { status: 0, code: "no_token", detail: "getToken gave no token." };
+    const error = new ApiError(problem, { cause });
+    this.api.onAttempt(error);
+    throw error;
+  }
+
+  async #endSession() {
+    const credentials = this.#credentials;
+    this.#isSignedOut = true;
+    this.#credentials = undefined;
+    // An API of its own, so that the request is not ended if the client is closed meanwhile.
+    const api = new ClockApi(this.api.url, { fetch: this.status.fetch });
+    const revoking = credentials?.then((them) => api.deleteUserTokens({ ...them, attempts: 3 }));
+    if (revoking) await within(REVOKE_WAIT_MS, revoking).catch(() => {});
   }
 }

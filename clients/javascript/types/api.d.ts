@@ -1,13 +1,14 @@
 /** A new idempotency key. Some engines have no crypto. */
 export function newKey(): string;
-export function retryWaitMs(error: ApiError, failures: number): number;
+export function retryWaitMs(failures: number, error?: ApiError): number;
 export function closedError(): ApiError;
 export class ApiError extends Error {
+    static invalid(field: string, cure: string): ApiError;
     /**
      * @param {Problem} problem
      * @param {{retryAfterSeconds?: number, requestId?: string, cause?: unknown}} [more]
      */
-    constructor({ status, code, detail, game }: Problem, { retryAfterSeconds, requestId, cause }?: {
+    constructor(problem: Problem, { retryAfterSeconds, requestId, cause }?: {
         retryAfterSeconds?: number;
         requestId?: string;
         cause?: unknown;
@@ -15,6 +16,10 @@ export class ApiError extends Error {
     /** 0 if no answer came. */
     status: number;
     code: string;
+    /** With `unauthorized`, why the token failed: unknown, deleted, merged or wrong_user. */
+    reason: string | undefined;
+    /** With `invalid_request`, the first field that is wrong. */
+    field: string | undefined;
     /** With `version_mismatch`, the game as it stands. */
     game: Game | undefined;
     retryAfterSeconds: number;
@@ -45,8 +50,12 @@ export class ClockApi {
     turn: (id: string, move?: Turn, options?: ChangeOptions) => Promise<Game>;
     /** @type {(id: string, move?: Undo, options?: ChangeOptions) => Promise<Game>} */
     undo: (id: string, move?: Undo, options?: ChangeOptions) => Promise<Game>;
+    /** @type {(id: string, progress: Progress, options?: CallOptions) => Promise<Game>} */
+    putProgress: (id: string, progress: Progress, options?: CallOptions) => Promise<Game>;
     /** @type {(id: string, listing?: Listing, options?: CallOptions) => Promise<Game>} */
     getGame: (id: string, listing?: Listing, options?: CallOptions) => Promise<Game>;
+    /** @type {(id: string) => Promise<void>} */
+    deleteGame: (id: string) => Promise<void>;
     /** @type {(id: string) => Promise<Hint>} */
     getHint: (id: string) => Promise<Hint>;
     /** @type {(id: string) => Promise<Odds>} */
@@ -58,14 +67,20 @@ export class ClockApi {
     }>;
     /** @type {(id: string) => Promise<Share>} Resolve its paths against the service's address. */
     share: (id: string) => Promise<Share>;
-    /** @type {(tz: string) => Promise<Daily>} */
-    getDaily: (tz: string) => Promise<Daily>;
+    /** @type {(tz: string, options?: CallOptions) => Promise<Daily>} */
+    getDaily: (tz: string, options?: CallOptions) => Promise<Daily>;
     /** @type {() => Promise<{token: string}>} */
     createPlayer: () => Promise<{
         token: string;
     }>;
     /** @type {(tz: string, options?: CallOptions) => Promise<Player>} */
     getPlayer: (tz: string, options?: CallOptions) => Promise<Player>;
+    /** @type {(options?: CallOptions) => Promise<Player>} */
+    restorePlayer: (options?: CallOptions) => Promise<Player>;
+    /** @type {(seeds: string[], options?: CallOptions) => Promise<{seeds: string[]}>} */
+    findMissingResults: (seeds: string[], options?: CallOptions) => Promise<{
+        seeds: string[];
+    }>;
     /** @type {(options?: CallOptions) => Promise<{games: Summary[]}>} */
     listPlayerGames: (options?: CallOptions) => Promise<{
         games: Summary[];
@@ -112,6 +127,7 @@ export type Summary = {
 };
 export type Game = Summary & {
     version: number;
+    furthest: number;
     piles: Pile[];
     guesses: Guesses;
     elapsed_ms: number;
@@ -129,6 +145,9 @@ export type Game = Summary & {
     moves?: Move[];
     upcoming?: Move[];
     deal_seed?: string;
+    ends_on_move?: number;
+    counts?: boolean;
+    rigged?: boolean;
 };
 export type Turn = {
     count?: number;
@@ -139,6 +158,16 @@ export type Turn = {
 export type Undo = {
     count?: number;
     took_ms?: number;
+};
+/**
+ * A device's copy of a game.
+ */
+export type Progress = {
+    move_count: number;
+    furthest: number;
+    version: number;
+    elapsed_ms?: number;
+    guess_each?: number[];
 };
 /**
  * Whether to list the game's moves, past and future.
@@ -192,6 +221,7 @@ export type Player = {
         at_stake?: Stake;
     };
     guesses: Guesses;
+    deleted_at?: string;
 };
 export type Share = {
     text: string;
@@ -215,7 +245,11 @@ export type Problem = {
     status: number;
     code: string;
     detail: string;
+    reason?: string;
     game?: Game;
+    errors?: {
+        field: string;
+    }[];
 };
 /**
  * When the device dealt the game itself.
@@ -223,9 +257,14 @@ export type Problem = {
 export type DealtAt = {
     dealt_at?: string;
 };
+/**
+ * `user` is whom a user token must stand for.
+ */
 export type CallOptions = {
     token?: string;
+    user?: string;
     attempts?: number;
+    onSend?: () => void;
     isCancelled?: () => boolean;
 };
 export type ChangeOptions = CallOptions & {

@@ -1,4 +1,4 @@
-import type { ApiError, Daily, Day, Deal, Game, Hint, Move, Odds, Player, Share, Summary } from "./api.js";
+import type { ApiError, Daily, Day, Deal, Game, Hint, Move, Odds, Player, Share, Stake, Summary } from "./api.js";
 export type Awaitable<T> = T | Promise<T>;
 /** localStorage, AsyncStorage and localForage all fit. It needs one way to list its keys. */
 export interface KeyValueStorage {
@@ -12,9 +12,14 @@ export interface KeyValueStorage {
 }
 /** One of your app's users. */
 export interface User {
+    /** Names the user's saved data. */
     id: string | number;
+    /** The id that your server gives the service in `Clock-User`, if that is not `id`. */
+    clockUser?: string | number;
     /** Gets a user token from your own server. It is called when a token is needed, and after a 401. */
-    getToken(): Awaitable<string>;
+    getToken(user: {
+        id: string | number;
+    }): Awaitable<string>;
 }
 export interface ClientOptions {
     url: string;
@@ -26,12 +31,23 @@ export interface ClientOptions {
 }
 export type Connection = "ok" | "slow" | "busy" | "lost";
 export type StorageTrouble = "unsaved" | "damaged";
+export interface Streak {
+    /** The run of on-time dailies that ends yesterday or later. */
+    readonly current: number;
+    readonly best: number;
+    /** Every daily that the streak needs, with the earliest deadline first. */
+    readonly atStake: readonly Stake[];
+}
 export interface ClientState {
     /** The secret that stands for a guest. A signed-in user has none. */
     readonly token: string | undefined;
     readonly record: Player | undefined;
     /** As of the last `refresh`, so its `ends_at` may have passed. */
     readonly today: Daily | undefined;
+    /** Today's date on the device, by the service's clock. It changes at midnight. */
+    readonly date: string;
+    /** It counts waiting results and passing days, so it is right offline too. */
+    readonly streak: Streak;
     readonly connection: Connection;
     /** The latest failure, until a request succeeds. */
     readonly error: ApiError | undefined;
@@ -56,7 +72,7 @@ export interface Client extends ClientState {
     plays(): Play[];
     /** The player's latest games, from every device. Offline, the saved games. */
     games(): Promise<Summary[]>;
-    /** Fetches `today` and `record`. If the service is out of reach, they stay as they were. */
+    /** Fetches `today` and `record`, and repairs the record. If the service is out of reach, they stay as they were. */
     refresh(): Promise<void>;
     /** The service's time in ms since 1970, whatever the device's clock says. */
     now(): number;
@@ -64,10 +80,12 @@ export interface Client extends ClientState {
     cardImage(card: string, format?: "svg" | "png"): string;
     /** Rejects with the code `unauthorized` unless the token is a player's. */
     checkToken(token: string): Promise<void>;
-    /** Switches to that token's player, and erases the old one. `merge` adds the old record first. */
+    /** Signs out, and switches to that token's player. With `merge`, the record and games go too. */
     useToken(token: string, options?: {
         merge?: boolean;
     }): Promise<void>;
+    /** Resolves to whether this device has a guest with a record or a game to add. */
+    hasGuest(): Promise<boolean>;
     /** Adds this device's guest to the signed-in user. Resolves to whether there was a guest. */
     mergeGuest(): Promise<boolean>;
     /** Delivers what is waiting, and erases the player from this device. */

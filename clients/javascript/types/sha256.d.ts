@@ -1,1 +1,0 @@
-export function sha256(text: string): string;
