@@ -18,7 +18,7 @@ def post(path: str, **fields: object) -> Any:
     request = Request(f"{URL}/v1{path}", json.dumps(fields).encode(), headers)
     for attempt in range(6):
         try:
-            return json.load(urlopen(request, timeout=12))
+            return json.load(urlopen(request, timeout=10))
         except HTTPError as error:
             if error.code < 500 and error.code not in (408, 429):
                 return json.load(error)  # a problem, such as that the game has expired

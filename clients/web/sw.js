@@ -3,22 +3,25 @@
 /** @type {ServiceWorkerGlobalScope} */
 const worker = /** @type {any} */ (self);
 
-/** @type {{revision: string, files: string[]}} The service fills in these values. */
-const { revision, files } = { revision: "", files: [] };
+/** @type {{revision: string, files: Record<string, string>}} The service gives each file's hash. */
+const { revision, files } = { revision: "", files: {} };
 
 const PAGE = new URL("./", worker.location.href).href;
-const ADDRESSES = [PAGE, PAGE.slice(0, -1), `${PAGE}index.html`];
+const ADDRESSES = [PAGE, `${PAGE}index.html`];
 const CACHE = `clock ${PAGE} ${revision}`;
-const KEPT = files.map((file) => PAGE + file);
+const KEPT = Object.keys(files).map((file) => PAGE + file);
 const WAIT_MS = 3000;
 
-worker.addEventListener("install", (event) => event.waitUntil(keepThisRevision()));
+worker.addEventListener("install", (event) =>
+  event.waitUntil(keepThisRevision().then(() => worker.skipWaiting())),
+);
 worker.addEventListener("activate", (event) => event.waitUntil(dropOtherRevisions()));
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const [address] = request.url.split(/[?#]/);
   if (request.destination === "document" && ADDRESSES.includes(address)) {
     event.respondWith(newestPage(request));
+    event.waitUntil(refillIfEmpty());
   } else if (request.method === "GET" && KEPT.includes(request.url)) {
     event.respondWith(kept(request.url).then((file) => file ?? fetch(request)));
   }
@@ -28,11 +31,19 @@ worker.addEventListener("fetch", (event) => {
 async function keepThisRevision() {
   const page = await fetch(PAGE, { cache: "no-cache" });
   if (!(await page.clone().text()).includes(revision)) throw new Error("The revision has changed.");
+  // A host may answer for a missing file with its index page and a 200, which the hash shows up.
+  const requests = Object.entries(files).map(
+    ([file, integrity]) => new Request(PAGE + file, { integrity, cache: "no-cache" }),
+  );
   const cache = await caches.open(CACHE);
-  await cache.addAll(KEPT);
+  await cache.addAll(requests);
   // A copy, because a browser refuses a redirected response as the answer to a navigation.
   await cache.put(PAGE, new Response(page.body, page));
-  await worker.skipWaiting();
+}
+
+/** The browser, or the site, may have deleted the cache. */
+async function refillIfEmpty() {
+  if (!(await kept(PAGE))) await keepThisRevision().catch(() => {});
 }
 
 async function dropOtherRevisions() {
@@ -47,7 +58,8 @@ async function newestPage(/** @type {Request} */ request) {
   const fetching = fetch(request, { cache: "no-cache" });
   const late = new Promise((resolve) => setTimeout(resolve, WAIT_MS));
   const answer = await Promise.race([fetching.catch(() => undefined), late]);
-  if (answer && answer.status < 500) return answer;
+  // A login's redirect has the status 0. That and a request for a password must reach the player.
+  if (answer && (answer.status < 400 || answer.status === 401)) return answer;
   return (await kept(PAGE)) ?? fetching;
 }
 

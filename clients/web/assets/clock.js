@@ -103,6 +103,7 @@ export class Clock {
       this.#numerals[pile - 1].classList.toggle("current", pile === current);
     }
     this.#point(current);
+    this.#root.classList.toggle("revealed", Boolean(deck));
     this.#root.classList.toggle("won", moves.length === 52);
   }
 

@@ -1,10 +1,8 @@
 // The part of the record dialog that changes who plays here: codes, signing out and deleting.
 
-import "../../javascript/src/account.js"; // now, so that signing out works after the connection is lost
-import { hasCode } from "../../javascript/src/connection.js";
-import { client, leaving, userId } from "./device.js";
+import { client, forgetPlayer, playersName, userId } from "./device.js";
 import { byId, copy, keepingFocus, write } from "./dom.js";
-import { explain, notify } from "./notice.js";
+import { explain, notify, wasMerged } from "./notice-events.js";
 import { current, newGame, resume } from "./table.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("record"));
@@ -47,7 +45,7 @@ async function checkCode() {
   if (code !== typedCode()) return; // the field has been edited meanwhile
   answer("code-status", refusal);
   if (refusal) return;
-  if (!client.token) return switchCode(false);
+  if (!client.token || wasMerged()) return switchCode(wasMerged());
   byId("switching").hidden = false;
   byId("switching").scrollIntoView({ block: "nearest" });
 }
@@ -58,7 +56,7 @@ async function switchCode(merge) {
     byId("switching").hidden = true;
   });
   answer("code-status", "Switching…");
-  const refusal = await leaving(() => client.useToken(typedCode(), { merge })).then(
+  const refusal = await leaving(() => client.useToken(typedCode(), { merge }), merge).then(
     () => "",
     sayWhy,
   );
@@ -70,9 +68,17 @@ async function switchCode(merge) {
   else newGame();
 }
 
-/** @param {unknown} error */
+/** @param {any} error */
 function sayWhy(error) {
-  return hasCode(error, "unauthorized") ? "No record has that code. Check it." : explain(error);
+  if (error.reason === "merged") return "That record has moved to another code.";
+  return error.reason ? "No record has that code. Check it." : explain(error);
+}
+
+/** @type {(leave: () => Promise<unknown>, isMerged?: boolean) => Promise<void>} */
+async function leaving(leave, isMerged) {
+  const name = playersName();
+  await leave();
+  forgetPlayer(name, isMerged);
 }
 
 /** @param {boolean} discard */
@@ -81,12 +87,8 @@ async function signOut(discard) {
   try {
     await leaving(() => client.signOut({ discard }));
   } catch (error) {
-    if (!hasCode(error, "undelivered")) return answer("sign-out-status", explain(error));
+    answer("sign-out-status", explain(error));
     byId("discard").hidden = false;
-    answer(
-      "sign-out-status",
-      "Some moves have not reached the service. Try again when you are online.",
-    );
     return byId("discard").scrollIntoView({ block: "nearest" });
   }
   closeAndSay("You are signed out of this device.");
@@ -97,9 +99,8 @@ async function deleteRecord() {
   try {
     await leaving(() => client.deletePlayer());
   } catch (error) {
-    const unknown = "The service does not know this record, so nothing was deleted.";
-    if (!hasCode(error, "unauthorized")) return answer("delete-status", explain(error));
-    return closeAndSay(unknown);
+    if (!Object(error).reason) return answer("delete-status", explain(error));
+    return closeAndSay("This code no longer has a record, so nothing was removed.");
   }
   closeAndSay("Your record is deleted.");
 }

@@ -1,48 +1,60 @@
 // The page's client, the player's settings, and word of each change to either.
 
-import { openClient } from "../../javascript/src/client.js";
-import { sha256 } from "../../javascript/src/sha256.js";
+import { openClient, sha256 } from "./library.js";
+
+/** @import {Client, ClientOptions} from "../../javascript/src/public.js" */
 
 /** @type {(() => void)[]} */
 const watchers = [];
 /** @type {Map<string, unknown>} Settings that the storage would not take. */
 const unsaved = new Map();
 const storage = reachStorage();
+/** @type {Map<string, string>} Where storage is blocked, a guest's games wait here for a login. */
+const memory = new Map();
+const IN_MEMORY = {
+  keys: () => memory.keys(),
+  getItem: memory.get.bind(memory),
+  setItem: memory.set.bind(memory),
+  removeItem: memory.delete.bind(memory),
+};
 
 // Never taken from the page's URL, where a link could send the token to another host.
 const address = document.querySelector("meta[name=clock-api]")?.getAttribute("content");
+export const link = new URLSearchParams(location.search);
+export const isFramed = parent !== window;
+export const hasLogins = isFramed && Boolean(link.get("user") || link.get("login"));
 
-/** The id of a user whom the parent frame has signed in. Only a parent can give the user's token. */
-export const userId =
-  (parent !== window && new URLSearchParams(location.search).get("user")) || undefined;
-
-/** @type {Awaited<ReturnType<typeof openClient>>} It is there once `opened` has resolved. */
+/** @type {Client} It is there once `opened` has resolved. */
 export let client;
-export const opened = open();
-
+/** @type {string | undefined} The user whom the parent frame has signed in. */
+export let userId;
+/** @type {string[] | undefined} While nobody may play, a headline and details that say why. */
+export let lockout;
 // Not a top-level await, which Safari gets wrong in a module that several others import.
-async function open() {
-  migrateBestTimes();
-  const user = userId ? { id: userId, getToken: askParentForToken } : undefined;
-  client = await openClient({
-    url: new URL(address || "/", location.href).href,
-    fetch: send,
-    user,
-  });
-  client.subscribe(changed);
-  addEventListener("storage", changed);
+export const opened = hasLogins ? lockOut("Signing in…") : open().then(switchTo);
+
+migrateBestTimes();
+addEventListener("storage", changed);
+
+/** @param {Partial<ClientOptions>} [options] */
+export function open(options) {
+  const url = new URL(address || "/", location.href).href;
+  return openClient({ url, fetch: send, storage: storage ? undefined : IN_MEMORY, ...options });
 }
 
-/** @returns {Promise<string>} */
-function askParentForToken() {
-  return new Promise((resolve) => {
-    addEventListener("message", function onMessage({ source, data }) {
-      if (source !== parent || data?.type !== "clock-token") return;
-      removeEventListener("message", onMessage);
-      resolve(data.token);
-    });
-    parent.postMessage({ type: "clock-token-request" }, "*");
-  });
+/** @type {(next: Client, user?: string, reason?: string[]) => Promise<void>} */
+export async function switchTo(next, user, reason) {
+  const previous = client;
+  client = next;
+  userId = user;
+  lockout = reason;
+  next.subscribe(changed);
+  await previous?.close();
+}
+
+/** Shows nobody's games. @param {string[]} reason */
+export async function lockOut(...reason) {
+  await switchTo(await open({ storage: null }), undefined, reason);
 }
 
 /**
@@ -66,17 +78,16 @@ export function changed() {
   for (const watcher of watchers) watcher();
 }
 
-/** The device's date and when it ends, by the service's clock. Nothing until that clock is known. */
-export function today() {
-  if (!client.today) return undefined;
-  const now = new Date(client.now());
-  const [year, month, day] = [now.getFullYear(), now.getMonth(), now.getDate()];
-  const date = new Date(Date.UTC(year, month, day)).toISOString().slice(0, 10);
-  return { date, ends_at: new Date(year, month, day + 1).toISOString() };
+/** The streak that the player has, or can still keep. */
+export function streakDays() {
+  const { current, atStake } = client.streak;
+  return Math.max(current, ...atStake.map((stake) => stake.streak));
 }
 
+export const isUnsaved = () => !storage || client.storageTrouble === "unsaved";
+
 /** A guest whose browser saves nothing is a new player after each reload. */
-export const canKeepRecord = () => Boolean(userId) || client.storageTrouble !== "unsaved";
+export const canKeepRecord = () => Boolean(userId) || !isUnsaved();
 
 /** @type {(name: string) => any} */
 export function setting(name) {
@@ -99,24 +110,24 @@ export function choose(name, value) {
   changed();
 }
 
-/** The best time is kept under a name that is the player's own, and that holds no secret. */
-function bestTimeName(owner = userId ? `user ${userId}` : client.token) {
-  return `best-time:${sha256(String(owner)).slice(0, 16)}`;
+/** Names a setting that is one player's own, and that holds no secret. @param {string} [token] */
+export function playersName(token = userId ? `user ${userId}` : client.token) {
+  return sha256(String(token)).slice(0, 16);
 }
 
 /** @returns {number | undefined} */
-export const bestTime = () => setting(bestTimeName());
+export const bestTime = () => setting(`best-time:${playersName()}`);
 
 /** @param {number} ms */
 export function noteTime(ms) {
-  choose(bestTimeName(), Math.min(ms, bestTime() ?? Infinity));
+  choose(`best-time:${playersName()}`, Math.min(ms, bestTime() ?? Infinity));
 }
 
-/** Does something that erases the player, and then forgets the page's own notes of them. @param {() => Promise<unknown>} erase */
-export async function leaving(erase) {
-  const name = bestTimeName();
-  await erase();
-  for (const each of [name, "advised"]) choose(each, undefined);
+/** @type {(name: string, isMerged?: boolean) => void} A merged player's best time is kept. */
+export function forgetPlayer(name, isMerged) {
+  const best = setting(`best-time:${name}`);
+  if (isMerged && best) noteTime(best);
+  for (const each of [`best-time:${name}`, "advised"]) choose(each, undefined);
 }
 
 /** Earlier releases named a best time after its token, or had only one token. */
@@ -126,7 +137,7 @@ function migrateBestTimes() {
       key.match(/^clock:(best(?::\w+)?)$/)?.[1].split(":") ?? [];
     if (!name) continue;
     const oldName = key.slice("clock:".length);
-    if (setting(oldName) > 0) choose(bestTimeName(String(token)), setting(oldName));
+    if (setting(oldName) > 0) choose(`best-time:${playersName(String(token))}`, setting(oldName));
     choose(oldName, undefined);
   }
 }

@@ -1,9 +1,13 @@
 // Small helpers for the page: elements, and then words. Text only ever goes in as text.
 
+import { shifted } from "./library.js";
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLInputElement} */ (document.getElementById(id));
 }
+
+export const mainButton = () => byId(byId("turn").hidden ? "next" : "turn");
 
 /** @type {(id: string, text: string | number) => void} */
 export function write(id, text) {
@@ -36,7 +40,7 @@ export function keepingFocus(draw) {
   // Not by measuring the control, which would lay out the page once for each drawing.
   if (!focused || (focused.isConnected && !focused.closest("[hidden]"))) return;
   const dialog = document.querySelector("dialog[open]");
-  const buttons = dialog ? [...dialog.querySelectorAll("button")] : [byId("turn")];
+  const buttons = dialog ? [...dialog.querySelectorAll("button")] : [mainButton()];
   const remade = buttons.find(
     (each) => each.textContent === focused.textContent && each.offsetParent,
   );
@@ -98,10 +102,17 @@ export function timeOfDay(time, now) {
   return then.getDate() === new Date(now).getDate() ? hour : `${hour} tomorrow`;
 }
 
-/** @type {(time: string, now: number) => string} */
-export function nextDaily(time, now) {
-  const minutes = Math.ceil((Date.parse(time) - now) / 60_000);
-  return `next in ${minutes < 60 ? "" : `${Math.floor(minutes / 60)} h `}${minutes % 60} min`;
+/** @param {number} now */
+export function nextDaily(now) {
+  const minutes = Math.ceil((new Date(now).setHours(24, 0, 0, 0) - now) / 60_000);
+  return `next in ${minutes < 60 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour")}`;
+}
+
+/** @type {(date: string, today: string) => string} */
+export function dailyName(date, today) {
+  if (date === today) return "today’s daily";
+  if (date === shifted(today, -1)) return "yesterday’s daily";
+  return `the daily of ${dateName(date, { day: "numeric", month: "short" })}`;
 }
 
 /** @type {(count: number, noun: string) => string} */

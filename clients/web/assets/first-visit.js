@@ -2,7 +2,7 @@
 
 try {
   const api = document.querySelector("meta[name=clock-api]");
-  const isUser = /[?&]user=/.test(location.search);
+  const isUser = /[?&](user|login)=/.test(location.search);
   if (api && !isUser && Object.keys(localStorage).every((key) => key.indexOf("clock") !== 0)) {
     const signingUp = fetch(`${api.getAttribute("content")}/v1/players`, { method: "POST" });
     Object.assign(window, { signingUp: signingUp.catch(() => undefined) });

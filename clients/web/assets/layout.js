@@ -30,6 +30,17 @@
     const isASwitch = target instanceof Element && target.closest("#extras label");
     if (!isASwitch) showExtras(target === more && !extras.classList.contains("open"));
   });
+  // A tap on the clock that closes "More" does nothing else.
+  addEventListener(
+    "click",
+    (event) => {
+      const isOnClock = event.target instanceof Element && event.target.closest("#clock");
+      if (!isOnClock || !extras.classList.contains("open")) return;
+      event.stopPropagation();
+      showExtras(false);
+    },
+    { capture: true },
+  );
   addEventListener("keydown", ({ key }) => {
     if (key === "Escape") showExtras(false);
   });

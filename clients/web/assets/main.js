@@ -1,15 +1,27 @@
 // Joins the controls and keys to the table, and keeps the page up to date.
 
-import { offerReload, showRecord } from "./advice.js";
 import { loadCards } from "./clock.js";
-import { changed, choose, client, setting, today, userId, watch } from "./device.js";
-import { byId } from "./dom.js";
-import { notify, troubled } from "./notice.js";
+import {
+  choose,
+  client,
+  forgetPlayer,
+  hasLogins,
+  isFramed,
+  lockOut,
+  playersName,
+  setting,
+  streakDays,
+  watch,
+} from "./device.js";
+import { byId, mainButton } from "./dom.js";
+import { playNext } from "./ending.js";
+import { notify, troubled } from "./notice-events.js";
+import { offerReload, showRecord } from "./notice-priority.js";
 import { draw, drawTimes } from "./screen.js";
-import { standing } from "./streak.js";
 import * as table from "./table.js";
 
 const CATCH_UP_MS = 3000;
+const DOUBLE_TAP_MS = 400;
 const RANK_KEYS = "1234567890jqk";
 const PRESSABLE = "button, input, summary";
 
@@ -18,15 +30,16 @@ let clicked;
 
 // It is not needed to play, so it loads once the game is there.
 const sharing = () => import("./sharing.js");
+const share = () => sharing().then((it) => it.share(), offerReload);
 
-/** @type {Record<string, () => unknown>} What each control does, by its id. */
+/** @type {Record<string, (event: MouseEvent) => unknown>} What each control does, by its id. */
 const CONTROLS = {
   turn: () => table.turn(),
   undo: table.undo,
   hint: table.hint,
   new: () => deal(table.newGame),
   daily: () => deal(table.playDaily),
-  "play-today": () => deal(table.playDaily),
+  next: playNext,
   replay: () => deal(table.dealAgain),
   classic: () => {
     choose("classic", byId("classic").checked);
@@ -35,14 +48,15 @@ const CONTROLS = {
   guessing: () => choose("guessing", byId("guessing").checked),
   buried: table.toggleBuried,
   "copy-link": () => sharing().then((it) => it.copyLink(), offerReload),
-  share: () => sharing().then((it) => it.share(), offerReload),
-  "show-record": showRecord,
+  share,
+  "share-result": ({ detail }) => (detail && table.isStillTapping() ? table.turn() : share()),
+  "show-record": () => showRecord(),
   "show-help": () => document.querySelector("dialog")?.showModal(),
 };
 
 /** @param {() => unknown} start */
 function deal(start) {
-  byId("turn").focus({ preventScroll: true }); // so that Space plays it, and does not deal again
+  mainButton().focus({ preventScroll: true }); // so that Space plays it, and does not deal again
   start();
 }
 
@@ -67,14 +81,14 @@ function onKey(event) {
   if (held || key.length > 1 || document.querySelector("dialog[open]")) return;
   if (key === " " && event.target instanceof Element && event.target.matches(PRESSABLE)) {
     if (event.target !== clicked) return; // then Space presses that control
-    byId("turn").focus({ preventScroll: true });
+    mainButton().focus({ preventScroll: true });
   }
   const name = CSS.escape(key === " " ? "Space" : key);
-  const control = document.querySelector(`[aria-keyshortcuts~="${name}" i]`);
+  const control = document.querySelector(`[aria-keyshortcuts~="${name}" i]:not([hidden])`);
   const pile = RANK_KEYS.indexOf(key === "a" ? "1" : key) + 1;
-  if (control || pile) event.preventDefault();
+  if (control || pile || key === " ") event.preventDefault();
   if (event.repeat) return;
-  if (control instanceof HTMLElement && !control.hidden) control.click();
+  if (control instanceof HTMLElement) control.click();
   else if (pile && setting("guessing")) table.turn(pile);
 }
 
@@ -85,38 +99,54 @@ function onReturn() {
   client.refresh();
 }
 
+/** A new date may only mean that the device's clock was changed, so the service is asked. */
 function catchUp() {
-  if (troubled() || client.today?.date !== today()?.date) client.refresh();
-  changed(); // a deadline may have passed
+  if (troubled() || (client.today && client.today.date !== client.date)) client.refresh();
 }
 
-/** @param {string | undefined} token The token that the page opened with. */
-function watchForDeletion(token) {
+function watchForDeletion() {
   const text = "Your record has been deleted. A new one begins with your next game.";
-  const hasBegunAnew = () =>
-    table.current()?.owner === client.token && table.current()?.game.can_undo;
+  let name = playersName();
+  /** @type {unknown} */
+  let told;
   watch(() => {
-    const hasGone = token && !client.token && client.today; // a sign-out erases `today` too
-    token = client.token;
-    if (hasGone) notify("record", { text, holds: () => !hasBegunAnew() });
+    if (client.token) name = playersName();
+    if (client.error?.reason !== "deleted" || client.error === told) return;
+    told = client.error;
+    const holds = () => !table.current()?.game.can_undo;
+    notify("record", { text, holds, label: "New game", action: table.newGame });
+    forgetPlayer(name);
   });
 }
 
-/** A game that has gone is often the first sign that the record has been deleted. */
-function checkRecordOnceAGameIsGone() {
-  let wasGone = false;
-  watch(() => {
-    const isGone = Boolean(table.onTable()?.gone);
-    if (isGone && !wasGone && (client.token || client.record)) client.refresh();
-    wasGone = isGone;
+/** The first tap of a double tap may bring another notice or a dialog, which the second must not hit. */
+function ignoreDoubleTapsOnNotices() {
+  /** @type {MouseEvent | undefined} */
+  let first;
+  /** @param {MouseEvent} tap */
+  const onClick = (tap) => {
+    const isNear = first && Math.hypot(tap.x - first.x, tap.y - first.y) < 30;
+    if (first && isNear && tap.timeStamp - first.timeStamp < DOUBLE_TAP_MS) tap.stopPropagation();
+    else first = tap.detail && tap.composedPath().includes(byId("notice")) ? tap : undefined;
+  };
+  addEventListener("click", onClick, { capture: true });
+}
+
+/** @param {HTMLDialogElement} dialog */
+function closeOnRequest(dialog) {
+  dialog.querySelector("button")?.addEventListener("click", () => dialog.close());
+  dialog.addEventListener("click", ({ target, detail, x, y }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    const isOutside = x < left || x > right || y < top || y > bottom;
+    if (target === dialog && detail === 1 && isOutside) dialog.close();
   });
 }
 
 /** Asks the browser to keep the storage. Firefox prompts the player, so this waits for a record. */
 function persistOnceThereIsARecord() {
-  let hasAsked = parent !== window;
+  let hasAsked = isFramed;
   watch(() => {
-    if (hasAsked || !(standing().streak || table.current()?.game.message)) return;
+    if (hasAsked || !(streakDays() || table.current()?.game.message)) return;
     hasAsked = true;
     navigator.storage?.persist?.().catch(() => {});
   });
@@ -135,21 +165,23 @@ function loadTheRestOncePlayable() {
 }
 
 function start() {
-  for (const [id, action] of Object.entries(CONTROLS)) byId(id).onclick = () => action();
-  for (const dialog of document.querySelectorAll("dialog")) {
-    dialog.querySelector("button")?.addEventListener("click", () => dialog.close());
-  }
+  for (const [id, action] of Object.entries(CONTROLS)) byId(id).onclick = action;
+  document.querySelectorAll("dialog").forEach(closeOnRequest);
+  ignoreDoubleTapsOnNotices();
   listenToKeys();
   for (const event of ["online", "focus", "visibilitychange"]) addEventListener(event, onReturn);
   setInterval(drawTimes, 250);
   setInterval(catchUp, CATCH_UP_MS);
   watch(draw);
-  watchForDeletion(client.token);
-  checkRecordOnceAGameIsGone();
+  watchForDeletion();
   persistOnceThereIsARecord();
   loadTheRestOncePlayable();
   loadCards();
-  if (userId) import("./guest.js").then((it) => it.offerMerge(), offerReload);
+  if (hasLogins)
+    import("./login.js").then(
+      (it) => it.followLogins(),
+      () => lockOut("Part of the page did not load"),
+    );
   document.documentElement.toggleAttribute("data-started"); // boot.js need watch no longer
   draw();
 }

@@ -6,10 +6,9 @@ export async function installWorker() {
   const folder = new URL("./", link.href).href;
   history.replaceState(history.state, "", folder + location.search);
   const workers = navigator.serviceWorker;
-  const before = await workers.getRegistration(folder);
-  // A scope with no last slash covers both addresses, but only some hosts allow it.
-  const now = await workers
-    .register(link.href, { scope: folder.slice(0, -1) })
-    .catch(() => workers.register(link.href));
-  if (before?.scope === folder && now.scope !== folder) await before.unregister();
+  await workers.register(link.href);
+  // Release 2.0's scope had no last slash, so it also covered every folder whose name began alike.
+  for (const each of await workers.getRegistrations()) {
+    if (each.scope === folder.slice(0, -1)) await each.unregister();
+  }
 }

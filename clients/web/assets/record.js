@@ -2,16 +2,25 @@
 
 import { drawCalendar, forgetMonth } from "./calendar.js";
 import { drawCodes, resetCodes } from "./codes.js";
-import { bestTime, changed, client, today, userId, watch } from "./device.js";
-import { byId, counted, gameName, html, keepingFocus, stopwatch, write } from "./dom.js";
-import { troubled } from "./notice.js";
-import { standing } from "./streak.js";
+import { bestTime, changed, client, streakDays, userId, watch } from "./device.js";
+import {
+  byId,
+  counted,
+  gameName,
+  html,
+  keepingFocus,
+  mainButton,
+  stopwatch,
+  write,
+} from "./dom.js";
+import { shifted } from "./library.js";
+import { troubled } from "./notice-events.js";
 import { playDaily, resume } from "./table.js";
 
 /** @import {Player, Summary} from "../../javascript/src/api.js" */
 
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("record"));
-/** @type {{token?: string, games: Summary[]}} */
+/** @type {{client?: unknown, token?: string, games: Summary[]}} */
 let listed = { games: [] };
 let drawn = "";
 
@@ -30,45 +39,60 @@ export async function openRecord(field) {
   if (document.activeElement?.id === field) reveal(); // the list of games has pushed it down
 }
 
+const isListed = () => listed.client === client && listed.token === client.token;
+
 async function load() {
-  const { token } = client;
-  if (listed.token !== token) listed = { token, games: [] };
+  if (!isListed()) listed = { client, token: client.token, games: [] };
+  const loading = listed;
   client.refresh();
-  const games = await client.games().catch(() => undefined); // `connection` says why
-  if (games && token === client.token) listed = { token, games };
+  loading.games = await client.games().catch(() => loading.games); // `connection` says why
   changed();
 }
 
 function draw() {
   drawCodes(); // even while the dialog is closed, so that no old code stays in the page
   if (!dialog.open) return;
-  const { token, record, undelivered } = client;
-  const date = today()?.date;
+  const { token, record, undelivered, date, streak } = client;
   const waiting =
     token || userId ? "Loading…" : "There is no record yet. It begins with your next game.";
   if (troubled()) write("record-status", `${troubled()} This may be out of date.`);
   else write("record-status", record ? "" : waiting);
   write("waiting", undelivered ? `${counted(undelivered, "result")} waiting to be sent.` : "");
-  byId("record-body").hidden = !(record && date);
-  if (listed.token !== token) load();
+  byId("record-body").hidden = !record;
+  if (!isListed()) load();
 
   // Buttons are made anew only when they must be, so that none goes from under a finger.
-  const begun = latestGames().filter((game) => game.status === "playing" && game.move_count > 0);
-  const { onTime, finished, stake, label, best } = standing();
+  const { onTime, finished } = wonDates();
+  const begun = latestGames().filter(
+    (game) =>
+      game.status === "playing" && game.move_count > 0 && !finished.includes(game.date ?? ""),
+  );
   const marks = {
-    finished: [...onTime],
-    "at-stake": stake && stake.date !== date ? [stake.date] : [],
-    "finished late": [...finished],
+    finished: onTime,
+    "at-stake": streak.atStake.map((stake) => stake.date).filter((each) => each !== date),
+    "finished late": finished,
     begun: begun.flatMap((game) => game.date ?? []),
   };
-  const facts = JSON.stringify([record, date, begun, marks, bestTime()]);
-  if (!record || !date || facts === drawn) return;
+  const facts = JSON.stringify([record, date, streak, begun, marks, bestTime()]);
+  if (!record || facts === drawn) return;
   drawn = facts;
-  write("streak", label);
-  write("best-streak", best);
+  write("streak", streakDays());
+  write("best-streak", streak.best);
   drawFigures(record);
   drawBegun(begun);
   drawCalendar({ today: date, marks, play: (date) => leaveFor(() => playDaily(date)) });
+}
+
+/** The record lists only the latest dates, and lacks those that are waiting. */
+function wonDates() {
+  const { streak_dates = [], finished_dates = [], current_streak = 0 } = client.record?.daily ?? {};
+  const run = Array.from({ length: current_streak }, (_, days) => shifted(streak_dates[0], -days));
+  const won = client.plays().flatMap(({ game }) => (game.date && game.furthest === 52 ? game : []));
+  const wonOnTime = won.filter((game) => game.on_time).map((game) => String(game.date));
+  return {
+    onTime: [...streak_dates, ...run, ...wonOnTime],
+    finished: [...finished_dates, ...won.map((game) => String(game.date))],
+  };
 }
 
 /** @returns {Summary[]} The device's copy of a game stands if it is newer. */
@@ -107,6 +131,7 @@ function drawBegun(games) {
 /** @param {() => unknown} action */
 function leaveFor(action) {
   dialog.close();
+  mainButton().focus({ preventScroll: true }); // so that Space turns a card
   action();
 }
 

@@ -1,10 +1,10 @@
 // Sharing a game: through the system's share sheet, or else as text to copy.
 
-import { onTimeUntil } from "../../javascript/src/rules.js";
-import { adviseAgain } from "./advice.js";
 import { client } from "./device.js";
 import { byId, copy, write } from "./dom.js";
-import { explain, notify } from "./notice.js";
+import { onTimeUntil } from "./library.js";
+import { explain, notify } from "./notice-events.js";
+import { adviseAgain } from "./notice-priority.js";
 import { answer, asItIsNow, current } from "./table.js";
 
 /** @import {Play} from "../../javascript/src/public.js" */

@@ -1,20 +1,32 @@
 // Which game is on this tab's table, and what the player can do with it.
 // It draws nothing, so it can ask for the first game while the rest of the page is still loading.
 
-import { isOutage } from "../../javascript/src/connection.js";
-import { changed, client, noteTime, opened, setting, userId } from "./device.js";
-import { explain, notify, troubled } from "./notice.js";
+import {
+  changed,
+  client,
+  isFramed,
+  isUnsaved,
+  link,
+  lockout,
+  noteTime,
+  opened,
+  setting,
+  watch,
+} from "./device.js";
+import { isOutage } from "./library.js";
+import { explain, notify, troubled } from "./notice-events.js";
 
 /**
  * @import {Deal} from "../../javascript/src/api.js"
  * @import {Play} from "../../javascript/src/public.js"
- * @import {Notice} from "./notice.js"
+ * @import {Notice} from "./notice-events.js"
  * @typedef {{guess?: number, unscored?: boolean, undone?: boolean, hinted?: boolean,
  *   revealed?: boolean}} Latest What the player last did in this tab.
  * @typedef {{get: () => Promise<Play | undefined>, isOrdinary?: boolean}} Order
  */
 
 const SIGN_UP_AGAIN_MS = 3000;
+const RESULT_MS = 800;
 
 /** @type {string | undefined} Each entry in the tab's history has its own, so Back finds it. */
 let chosen = history.state?.game;
@@ -22,6 +34,10 @@ let chosen = history.state?.game;
 let dealing;
 /** @type {Latest & {at?: string}} */
 let latest = {};
+/** @type {ReturnType<typeof setTimeout> | undefined} It runs until the taps have stopped. */
+let stillTapping;
+/** @type {string[]} The plays that another device had overtaken before this page opened. */
+let oldNews = [];
 
 /** The play on the table, which may be gone. */
 export const onTable = () => (chosen ? (client.saved(chosen) ?? client.saved()) : undefined);
@@ -34,6 +50,11 @@ const placeOf = (play) => `${play?.id} ${play?.game.move_count}`;
 
 /** @type {(play?: Play) => Latest} Empty once the game has moved, in any tab. */
 export const latestIn = (play) => (latest.at === placeOf(play) ? latest : {});
+
+/** While this holds, a tap that was meant to turn a card must not skip the result. */
+export const isStillTapping = () => Boolean(stillTapping);
+
+export const wasOvertaken = () => current()?.overtaken && !oldNews.includes(placeOf(current()));
 
 /** Returns a function that says whether the table is still as it is now. */
 export function asItIsNow() {
@@ -65,12 +86,14 @@ export function resume(id) {
 
 export function dealAgain() {
   const deal = current()?.deal;
-  if (deal) return open({ get: () => client.newGame(deal, "Replayed deal") });
+  const title = deal?.seed?.startsWith("daily:") ? "Replayed daily" : "Replayed deal";
+  if (deal) return open({ get: () => client.newGame(deal, title) });
 }
 
 /** @param {number} [guess] */
 export function turn(guess) {
   const play = isDealing() ? undefined : current();
+  if (play) waitForTapsToStop();
   if (!play?.odds) return;
   if (latestIn(play).hinted && guess === play.game.next_pile) guess = undefined; // as the hint said
   if (guess && play.odds.next_card[guess - 1].probability === 0) {
@@ -111,6 +134,14 @@ export function switchShuffle() {
   answer({ text, label: "Deal now", action: newGame });
 }
 
+function waitForTapsToStop() {
+  clearTimeout(stillTapping);
+  stillTapping = setTimeout(() => {
+    stillTapping = undefined;
+    changed();
+  }, RESULT_MS);
+}
+
 /** @type {(play: Play, what: Latest) => void} */
 function note(play, what) {
   latest = { ...what, at: placeOf(play) };
@@ -123,11 +154,12 @@ function finish({ game }) {
   if (status === "won" && elapsed_ms > 0) noteTime(elapsed_ms);
   // Any site that may frame the page may read this, since it holds no id or token.
   const result = { mode, date, status, move_count, elapsed_ms, guesses };
-  if (parent !== window) parent.postMessage({ type: "clock-finished", ...result }, "*");
+  if (isFramed) parent.postMessage({ type: "clock-finished", ...result }, "*");
 }
 
 /** The game on the table stays there until the new one has come. @param {Order} order */
 async function open(order) {
+  if (lockout) return;
   dealing = order;
   notify("answer");
   /** @type {Notice | undefined} */
@@ -136,9 +168,8 @@ async function open(order) {
     const play = await fetchFor(order);
     if (dealing !== order) return;
     if (play) chosen = play.id;
-    else refusal = { text: "That game has expired or was deleted." };
+    else refusal = { text: "That game has expired." };
     latest = {};
-    client.refresh();
   } catch (error) {
     if (dealing !== order) return;
     refusal = { text: explain(error), ...(hasPlayer() && { label: "New game", action: newGame }) };
@@ -152,8 +183,9 @@ async function open(order) {
 /** It leaves out a link's deal, so that a reload finds the saved game and does not deal again. */
 function addressToReload() {
   const address = new URL(location.href);
-  if (client.storageTrouble === "unsaved") return address;
-  address.search = userId ? String(new URLSearchParams({ user: userId })) : "";
+  if (isUnsaved()) return address;
+  for (const name of ["seed", "mode", "ends_on_move"]) address.searchParams.delete(name);
+  if (!isFramed) address.search = "";
   return address;
 }
 
@@ -171,26 +203,38 @@ async function fetchFor(order) {
   }
 }
 
-/** @type {(link: URLSearchParams) => Deal} */
-function dealIn(link) {
-  const { seed, mode, ends_on_move } = Object.fromEntries(link);
-  return /** @type {Deal} */ ({ seed, mode, ends_on_move: Number(ends_on_move) || undefined });
-}
-
 function openFirstGame() {
-  const link = new URLSearchParams(location.search);
-  const daily = link.get("daily");
-  const date = daily === "today" ? undefined : String(daily);
+  const { daily, seed, mode, ends_on_move } = Object.fromEntries(link);
   chosen ??= client.saved()?.id; // it stays on the table if a link leads nowhere
-  if (daily) return open({ get: () => client.daily({ date }) });
-  if (link.get("seed")) {
-    return open({ get: () => client.newGame(dealIn(link), "Shared deal") });
-  }
+  oldNews = client
+    .plays()
+    .filter((play) => play.overtaken)
+    .map(placeOf);
+  if (daily) return playDaily(daily === "today" ? undefined : daily);
+  const deal = /** @type {Deal} */ ({
+    seed,
+    mode,
+    ends_on_move: Number(ends_on_move) || undefined,
+  });
+  if (seed) return open({ get: () => client.newGame(deal, "Shared deal") });
   const play = onTable();
   if (!play) return newGame();
   history.replaceState({ game: play.id }, "");
   play.refresh();
-  client.refresh();
 }
 
-export const begun = opened.then(() => void openFirstGame());
+/** Each login brings a client of its own, which begins as if the page had just opened. */
+function followTheClient() {
+  /** @type {typeof client | undefined} */
+  let followed;
+  watch(() => {
+    if (followed === client) return;
+    followed = client;
+    dealing = undefined;
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    if (!lockout) openFirstGame();
+  });
+  changed();
+}
+
+export const begun = opened.then(followTheClient);

@@ -1,22 +1,28 @@
 // Everything that the player may need to be told, in order. The most pressing notice is shown.
 
-import { onTimeUntil } from "../../javascript/src/rules.js";
-import { canKeepRecord, changed, choose, client, setting, today } from "./device.js";
-import { counted, dateName, timeOfDay } from "./dom.js";
-import { noticeOn, troubled } from "./notice.js";
-import { shifted } from "./streak.js";
-import { answer, current, isDealing, newGame, onTable, playDaily } from "./table.js";
+import {
+  canKeepRecord,
+  changed,
+  choose,
+  client,
+  isFramed,
+  isUnsaved,
+  lockout,
+  setting,
+  streakDays,
+} from "./device.js";
+import { dailyName, timeOfDay } from "./dom.js";
+import { noticeOn, troubled, wasMerged } from "./notice-events.js";
+import { answer, current, isDealing, newGame, onTable, playDaily, wasOvertaken } from "./table.js";
 
-/**
- * @import {Notice} from "./notice.js"
- * @import {Standing} from "./streak.js"
- */
+/** @import {Notice} from "./notice-events.js" */
 
-/** @type {((standing: Standing) => Notice | undefined)[]} */
+/** @type {(() => Notice | undefined)[]} */
 const IN_ORDER = [
   () => noticeOn("answer"), // it lasts only until the table changes or the connection fails
   unsaved,
   () => noticeOn("record"),
+  merged,
   gone,
   connection,
   overtaken,
@@ -30,9 +36,9 @@ const IN_ORDER = [
 /** @type {Set<string>} The texts that were closed. Each stays closed while it is true. */
 const closed = new Set();
 
-/** @type {(standing: Standing) => Notice | undefined} */
-export function advice(standing) {
-  const notices = IN_ORDER.flatMap((advise) => advise(standing) ?? []);
+/** @returns {Notice | undefined} */
+export function advice() {
+  const notices = lockout ? [] : IN_ORDER.flatMap((advise) => advise() ?? []);
   for (const text of closed) if (!notices.some((each) => each.text === text)) closed.delete(text);
   const notice = notices.find(({ text }) => !closed.has(text));
   if (!notice) return undefined;
@@ -51,6 +57,7 @@ export function adviseAgain() {
 
 /** @param {string} [field] The id of a field to bring into view. */
 export function showRecord(field) {
+  if (lockout) return;
   return import("./record.js").then((it) => it.openRecord(field), offerReload);
 }
 
@@ -61,25 +68,32 @@ export function offerReload() {
 }
 
 function unsaved() {
-  if (client.storageTrouble !== "unsaved") return;
+  if (!isUnsaved()) return;
   const text = "This browser is not saving your game.";
   if (troubled()) return { text: `${text} ${troubled()} Keep this page open.` };
   if (!canKeepRecord()) return { text: `${text} It lasts only while this page is open.` };
 }
 
 /** @returns {Notice | undefined} */
+function merged() {
+  if (!wasMerged()) return;
+  const text = "Your record has moved to a new code. Enter it to go on.";
+  return { text, label: "Enter code", action: () => showRecord("other-code") };
+}
+
+/** @returns {Notice | undefined} */
 function gone() {
   if (!onTable()?.gone || isDealing()) return;
-  return { text: "This game has expired or was deleted.", label: "New game", action: newGame };
+  return { text: "This game has expired.", label: "New game", action: newGame };
 }
 
 function connection() {
-  if (!troubled() || client.storageTrouble === "unsaved") return;
+  if (!troubled() || isUnsaved()) return;
   return { text: `${troubled()} ${current() ? "Play on: your moves will catch up." : ""}` };
 }
 
 function overtaken() {
-  if (!current()?.overtaken) return;
+  if (!wasOvertaken()) return;
   return { text: "This game had gone further on another device. You are now up to date." };
 }
 
@@ -88,30 +102,23 @@ function damaged() {
   return { text: "Something that this browser had saved was damaged, and is lost." };
 }
 
-/** @type {(standing: Standing) => Notice | undefined} */
-function stake({ stake }) {
-  const todays = today()?.date;
-  if (!stake || !todays || stake.date === current()?.game.date || isDealing()) return;
-  const { date, streak, isBegun } = stake;
-  const what = `${isBegun ? "Finish" : "Play"} ${dailyName(date, todays)}`;
-  const deadline = timeOfDay(onTimeUntil(date), client.now());
-  const when = isBegun || date === todays ? "" : ` by ${deadline}`;
-  const text = `${what}${when} to keep your ${counted(streak, "day")}.`;
+/** Of the dailies that the streak needs, this names the most urgent. @returns {Notice | undefined} */
+function stake() {
+  const needed = client.streak.atStake.find(({ date }) => date !== current()?.game.date);
+  if (!needed || isDealing()) return;
+  const { date, deal_by } = needed;
+  const isUrgent = deal_by && date !== client.date;
+  const when = isUrgent ? ` by ${timeOfDay(Date.parse(deal_by), client.now())}` : "";
+  const what = `${deal_by ? "Play" : "Finish"} ${dailyName(date, client.date)}${when}`;
+  const text = `${what} to keep your ${streakDays()}-day streak.`;
   return { text, label: "Play it", action: () => playDaily(date) };
-}
-
-/** @type {(date: string, todays: string) => string} */
-function dailyName(date, todays) {
-  if (date === todays) return "today’s daily";
-  if (date === shifted(todays, -1)) return "yesterday’s daily";
-  return `the daily of ${dateName(date, { day: "numeric", month: "short" })}`;
 }
 
 const isInstalled = () => matchMedia("(display-mode: standalone)").matches;
 
 /** Safari gives an installed page a storage of its own. @returns {Notice | undefined} */
 function haveCode() {
-  if (!isInstalled() || parent !== window) return;
+  if (!isInstalled() || isFramed) return;
   const { random, winnable, daily } = client.record ?? {};
   if (random?.played || winnable?.played || daily?.played) return;
   const text = "Have you played before? Bring your record here.";
@@ -120,16 +127,16 @@ function haveCode() {
 
 /**
  * Safari deletes a site's storage after a week with no visit.
- * @type {(standing: Standing) => Notice | undefined}
+ * @returns {Notice | undefined}
  */
-function safekeeping({ streak }) {
-  if (setting("advised") || isInstalled() || parent !== window) return;
-  if (!canKeepRecord() || !client.token || !streak) return;
+function safekeeping() {
+  if (setting("advised") || isInstalled() || isFramed) return;
+  if (!canKeepRecord() || !client.token || !streakDays()) return;
   const onClose = () => choose("advised", true);
   const action = () => {
     onClose();
     showRecord("code");
   };
-  const text = "Copy your code to keep your streak safe. Do it before you install this page.";
+  const text = "Copy your code to keep your streak safe.";
   return { text, label: "My code", action, onClose };
 }

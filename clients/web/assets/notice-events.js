@@ -1,11 +1,11 @@
-// Notices of events, and the words for errors. advice.js decides which notice is shown.
+// Notices of events, and the words for errors. notice-priority.js decides which notice is shown.
 
-import { ApiError } from "../../javascript/src/api.js";
 import { changed, client } from "./device.js";
+import { ApiError } from "./library.js";
 
 /**
  * @typedef {{text: string, holds?: () => unknown, label?: string, action?: () => void,
- *   onClose?: () => void}} Notice
+ *   closeLabel?: string, onClose?: () => void}} Notice
  * @typedef {"answer" | "record" | "merge"} Subject
  */
 
@@ -18,18 +18,20 @@ const TROUBLES = {
 
 /** @type {Record<string, string>} */
 const EXPLANATIONS = {
-  game_not_found: "This game has expired or was deleted.",
+  game_not_found: "This game has expired.",
   daily_not_open: "That daily is not open.",
   invalid_request: "That link does not lead to a deal.",
   unauthorized: "This service deals only through its own apps.",
   signed_out: "You have signed out. Reload the page to play again.",
+  undelivered: "Some moves have not reached the service. Try again when you are online.",
   rate_limited: "The service is busy just now.",
 };
 
 /** @type {Map<Subject, Notice>} The latest on each subject. */
 const notices = new Map();
 
-export const troubled = () => TROUBLES[client.connection];
+export const wasMerged = () => client.error?.reason === "merged";
+export const troubled = () => (wasMerged() ? undefined : TROUBLES[client.connection]);
 
 /** @type {(subject: Subject, notice?: Notice) => void} With none, it takes that subject's away. */
 export function notify(subject, notice) {
