@@ -56,7 +56,7 @@ def test_every_route_that_documents_a_token_refuses_an_unknown_one(api):
         for method, operation in item.items()
         if method != "parameters" and {"playerToken": []} in operation["security"]
     ]
-    assert len(guarded) == 8
+    assert len(guarded) == 10
     for method, path, optional in guarded:
         body = {"token": "a guest's"} if path.endswith("/merge") else None
         headers = {"Authorization": "Bearer unknown"}

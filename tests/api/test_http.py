@@ -135,7 +135,7 @@ def test_a_fault_in_the_service_is_a_problem_that_gives_nothing_away(store, caps
     def fail(game_id):
         raise KeyError(game_id)
 
-    api.application.games.get = fail
+    api.application.games.load = fail
     response = api.get(game)
     assert problem(response) == (500, "internal_error")
     log = capsys.readouterr().err
@@ -189,3 +189,10 @@ def test_credentials_are_allowed_in_test_mode_and_for_named_origins(
     for answer in (preflight, api.get("/v1/daily", headers=ORIGIN)):
         assert answer.access_control_allow_credentials == allowed
         assert (answer.access_control_allow_origin == ORIGIN["Origin"]) == allowed
+
+
+def test_a_page_on_another_origin_may_put_and_name_its_user(api):
+    asked = {"Origin": "https://site.example", "Access-Control-Request-Method": "PUT"}
+    allowed = api.options("/v1/players/me", headers=asked).headers
+    assert "PUT" in allowed["Access-Control-Allow-Methods"]
+    assert "Clock-User" in allowed["Access-Control-Allow-Headers"]

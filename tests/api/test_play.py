@@ -18,6 +18,7 @@ def test_the_game_after_one_turn(api):
     assert answer == {
         "id": id_of(game),
         "version": 1,
+        "furthest": 1,
         "mode": "random",
         "status": "playing",
         "move_count": 1,

@@ -10,10 +10,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from clock_solitaire.api import sharing
 from clock_solitaire.engine.cards import PACK
 from clock_solitaire.pictures import drawing
 from clock_solitaire.pictures.render_queue import MOST_WAITING, RenderQueue
+from clock_solitaire.web import pictures
 from tests.support import DEALS, until
 from tests.support.api import at, id_of, problem
 
@@ -116,7 +116,7 @@ def stalled_painter(monkeypatch):
 
     painter = SimpleNamespace(may_draw=threading.Event(), drawn=[])
     monkeypatch.setattr(drawing, "draw", draw)
-    monkeypatch.setattr(sharing, "_render_queue", lambda queue=RenderQueue(): queue)  # noqa: B008
+    monkeypatch.setattr(pictures, "_render_queue", lambda queue=RenderQueue(): queue)  # noqa: B008
     yield painter
     painter.may_draw.set()
 

@@ -1,13 +1,16 @@
 import sys
+import time
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import ROOT
 from tests.support.docs import blocks
 from tests.support.page import WON, needs_chromium
-from tests.support.served import succeed
+from tests.support.served import COMMAND, Served, succeed
 
 PAGE = (ROOT / "clients/examples/clock.html").read_text()
+OFFLINE = ROOT / "clients/examples/offline.py"
 
 
 def test_the_finished_page_is_the_tutorials_steps():
@@ -46,3 +49,30 @@ def test_the_tutorials_page_plays_even_when_every_reply_is_lost(browser, served,
     note.to_have_text(WON)
     expect(page.locator("#table")).not_to_contain_text("##")
     page.close()
+
+
+def test_the_offline_client_is_at_most_90_lines():
+    assert len(OFFLINE.read_text().splitlines()) <= 90
+
+
+@pytest.mark.slow
+def test_the_offline_client_plays_a_week_with_no_service_and_survives_a_restore(tmp_path):
+    def play(days_ago, url):
+        when = time.time() - days_ago * 86400
+        script = f"import runpy, time; time.time = lambda: {when}; runpy.run_path({str(OFFLINE)!r})"
+        return succeed(sys.executable, "-c", script, cwd=tmp_path, CLOCK_URL=url)
+
+    folder = ("--data-dir", tmp_path / "data")
+    with Served(*folder) as served:
+        succeed(*COMMAND, "backup", tmp_path / "backup.gz", *folder)
+        daily = served.post("/v1/daily/games?upcoming=true", json={"tz": time.strftime("%z")})
+    for days_ago in reversed(range(7)):
+        printed = play(days_ago, served.url)
+    assert printed.split()[1:53] == [move["card"] for move in daily.json()["upcoming"]]
+    assert "wait for a connection" in printed
+    with Served(*folder) as served:
+        assert play(0, served.url).endswith("Streak: 7\n")
+    restored = ("--data-dir", tmp_path / "restored")
+    succeed(*COMMAND, "restore", tmp_path / "backup.gz", *restored)
+    with Served(*restored) as served:
+        assert play(0, served.url).endswith("Streak: 7\n")

@@ -14,18 +14,31 @@ def node():
 
 
 @pytest.mark.slow
-def test_a_thousand_schedules_keep_every_promise(node):
-    assert succeed(node, HERE / "simulation.js").startswith("1000 schedules kept")
+def test_every_schedule_keeps_every_promise(node):
+    assert succeed(node, HERE / "simulation.js").count("schedules kept") == 4
 
 
-@pytest.mark.parametrize("name", ["promises", "failures", "offline", "repair", "deals", "formats"])
+@pytest.mark.parametrize(
+    "name", ["promises", "failures", "offline", "repair", "people", "time", "deals", "formats"]
+)
 def test_in_the_simulated_world(node, name):
     assert "# fail 0" in succeed(node, "--test-reporter=tap", HERE / f"{name}.test.js")
 
 
 @pytest.mark.parametrize(
-    "name", ["service", "accounts", pytest.param("exam", marks=pytest.mark.slow)]
+    "name",
+    [
+        "accounts",
+        pytest.param("service", marks=pytest.mark.slow),
+        pytest.param("exam", marks=pytest.mark.slow),
+    ],
 )
 def test_against_the_real_service(node, served, name):
     command = (node, "--test-reporter=tap", HERE / f"{name}.test.js")
     assert "# fail 0" in succeed(*command, SERVICE_URL=served.url)
+
+
+@pytest.mark.slow
+def test_this_client_takes_over_from_the_latest_release(node, served, release):
+    command = (node, "--test-reporter=tap", HERE / "upgrade.test.js")
+    assert "# fail 0" in succeed(*command, SERVICE_URL=served.url, RELEASE=release)

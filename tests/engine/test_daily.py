@@ -2,7 +2,7 @@ from datetime import date, datetime
 
 import pytest
 
-from clock_solitaire.engine.daily import is_on_time, is_open, streaks
+from clock_solitaire.engine.daily import Calendar, is_on_time, is_open
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,9 @@ from clock_solitaire.engine.daily import is_on_time, is_open, streaks
     ],
 )
 def test_streaks_on_the_tenth(days, current, best):
-    assert streaks([date(2027, 1, day) for day in days], date(2027, 1, 10)) == (current, best)
+    calendar = Calendar(date(2027, 1, 1), "".join("S" if n in days else "." for n in range(1, 12)))
+    assert calendar.current_streak(date(2027, 1, 10)) == current
+    assert calendar.best_streak() == best
 
 
 def test_a_date_opens_at_utc_plus_14_and_is_on_time_until_it_ends_at_utc_minus_12():

@@ -101,7 +101,8 @@ test("a getToken whose tokens are refused is told, and is not called in a loop",
   await (await device.open(user)).newGame();
   let calls = 0;
   const client = await device.open({ id: user.id, getToken: () => `user_${calls++}` });
-  await assert.rejects(client.newGame(), { code: "unauthorized" });
+  await client.newGame();
+  assert.equal(client.error.code, "unauthorized");
   assert.equal(client.connection, "lost");
   assert.ok(calls <= 4);
 });
@@ -142,7 +143,7 @@ test("a guest's record, waiting results and game in progress all go to the user"
   assert.equal(client.record.winnable.played, 2);
   assert.equal(client.record.guesses.made, 1);
   assert.equal((await recordOf(token)).status, 401);
-  assert.ok(!device.saved.includes(token));
+  assert.equal((await device.open()).token, undefined);
   assert.equal(await client.mergeGuest(), false);
 });
 
@@ -213,7 +214,7 @@ test("a cleared storage is a sign-out, even with answers on their way", async ()
 });
 
 for (const merge of [false, true]) {
-  test(`after useToken, nothing of the old player stays (merge: ${merge})`, async () => {
+  test(`useToken switches to the other player (merge: ${merge})`, async () => {
     const phone = await new Device().open();
     await phone.newGame();
     const device = new Device();
@@ -221,32 +222,30 @@ for (const merge of [false, true]) {
     const play = turn(await client.daily());
     const { token } = client;
     await client.useToken(phone.token, { merge });
-    assert.ok(!device.saved.includes(token));
-    assert.equal(play.gone, true);
+    assert.equal(device.saved.includes(token), merge); // a merge is repeated after a restore
+    assert.equal(play.gone, !merge);
     assert.equal((await recordOf(merge ? phone.token : token)).daily.current_streak, 1);
     assert.equal((await recordOf(phone.token)).daily.played, Number(merge));
   });
 }
 
-test("deletePlayer deletes a token that was set aside, or else rejects", async () => {
+test("a token for another user is refused, and that user's record is not shown", async () => {
+  const other = newUser();
+  await winTheDaily(await new Device().open(other));
+  const client = await new Device().open({ id: newUser().id, getToken: other.getToken });
+  await assert.rejects(client.daily(), { reason: "wrong_user" });
+  assert.equal(client.record, undefined);
+});
+
+test("a guest who was merged elsewhere learns it", async () => {
   const device = new Device();
-  const client = await device.open();
-  await winTheDaily(client);
-  const { token } = client;
-  const realFetch = globalThis.fetch;
-  const refusal = { type: "urn:clock-solitaire:problem:unauthorized", code: "unauthorized" };
-  let isEmpty = true;
-  globalThis.fetch = (...request) =>
-    isEmpty ? Response.json(refusal, { status: 401 }) : realFetch(...request);
-  const later = await device.open();
-  globalThis.fetch = realFetch;
-  await later.refresh();
-  assert.equal(later.token, undefined);
-  await assert.rejects(later.deletePlayer(), { code: "unauthorized" });
-  isEmpty = false;
-  await later.deletePlayer();
-  assert.equal((await recordOf(token)).status, 401);
-  assert.ok(!device.saved.includes(token));
+  const guest = await device.open();
+  await guest.newGame();
+  const elsewhere = new Device();
+  await (await elsewhere.open()).useToken(guest.token);
+  await (await elsewhere.open(newUser())).mergeGuest();
+  await guest.refresh();
+  assert.equal(guest.error.reason, "merged");
 });
 
 test("a user whom the app has deleted does not get their dailies back from the device", async () => {

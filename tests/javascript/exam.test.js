@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as wait } from "node:timers/promises";
 import { openClient } from "../../clients/javascript/src/client.js";
 import { scenario } from "../../clients/javascript/src/testing.js";
 
@@ -24,19 +23,16 @@ for (const tabs of [1, 2]) {
     const exam = await scenario(process.env.SERVICE_URL, fields);
     const storage = sharedStorage();
     const clients = [];
-    const plays = [];
     while (clients.length < tabs) {
       const client = await openClient({ url: exam.url, storage });
       clients.push(client);
-      plays.push((await client.resume()) ?? (await client.daily()));
+      await client.daily();
     }
-    for (let round = 0; round < 40 && !plays[0].gone; round++) {
-      for (const play of plays) {
-        if (round % 2) play.undo();
-        else play.turn();
-        await wait(20);
-      }
-      await Promise.all(clients.map((client) => client.flush()));
+    for (let tap = 0; tap < 30; tap++) {
+      const play = await clients[tap % tabs].resume();
+      if (tap % 3 === 2) play.undo();
+      else play.turn();
+      await clients[tap % tabs].flush();
     }
     await Promise.all(clients.map((client) => client.close()));
     const report = await exam.report();

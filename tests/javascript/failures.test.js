@@ -8,14 +8,11 @@ import { begin, response, SERVICE, World } from "./world.js";
 
 /** Has the answer to each turn replaced, and returns a function that ends that. */
 function answerTurns(world, ...answer) {
-  const { fetch } = world;
   world.turns = [];
-  world.fetch = (url, request) => {
-    if (!url.endsWith("/turn")) return fetch.call(world, url, request);
-    world.turns.push({ url, at: world.now });
+  return world.intercept("/progress", () => {
+    world.turns.push({ at: world.now });
     return response(...answer);
-  };
-  return () => Object.assign(world, { fetch });
+  });
 }
 
 for (const [status, body] of [
@@ -23,6 +20,9 @@ for (const [status, body] of [
   [403, { message: "Forbidden" }],
   [404, { code: "game_not_found" }],
   [422, problem(422, "invalid_request").body],
+  // What a worker of an earlier release answers during a rollout.
+  [404, problem(404, "not_found").body],
+  [405, problem(405, "method_not_allowed").body],
 ]) {
   test(`a lasting ${status} is told, and its taps are kept and retried slowly`, async () => {
     const { world, client, play, served } = await begin();
@@ -60,6 +60,14 @@ for (const [retryAfter, least, most] of [
     assert.ok(waitMs <= most, `${waitMs}`);
   });
 }
+
+test("a redirect is named", async () => {
+  const world = new World(1);
+  const redirected = { ...response(405, ""), redirected: true, url: "https://moved.test/v1" };
+  const client = await openClient({ url: SERVICE, fetch: async () => redirected });
+  const message = /redirected to https:..moved.test/;
+  await assert.rejects(world.run(client.newGame()), { code: "redirected", message });
+});
 
 test("an exception in fetch is kept as the cause", async () => {
   const world = new World(1);

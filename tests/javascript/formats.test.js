@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { openClient } from "../../clients/javascript/src/client.js";
 import "../../clients/javascript/src/migration.js"; // now, since loading it takes real time
 import { Model } from "./model.js";
 import { DEALS, Device, WINNABLE, World } from "./world.js";
@@ -18,11 +17,8 @@ function upgraded(format) {
   const saved = JSON.parse(text);
   const device = new Device(world);
   device.stored = new Map(Object.entries({ ...saved.sessionStorage, ...saved.localStorage }));
-  const [first] = JSON.parse([...device.stored.values()].find((v) => v.includes("steps"))).steps;
-  const path = `/v1/games/${id}/turn`;
-  world.model.answer("POST", path, { "Idempotency-Key": "earlier" }, '{"count":1,"took_ms":0}');
-  const body = JSON.stringify(first.body ?? { count: 1, guess: 4 });
-  world.model.answer("POST", path, { "Idempotency-Key": first.key }, body);
+  const applied = { move_count: 2, furthest: 2, version: 2, guess_each: [0, 4] };
+  world.model.answer("PUT", `/v1/games/${id}/progress`, {}, JSON.stringify(applied));
   return { world, device, token, served: world.model.games.get(id) };
 }
 
@@ -38,7 +34,6 @@ for (const format of [1, 2]) {
     world.isOffline = false;
     await world.pass(10_000);
     assert.equal(served.position, 5);
-    assert.equal(served.version, 4);
     assert.deepEqual(client.saved().game.guesses, { made: 1, correct: 1 });
     assert.ok(oldNames(device).every((name) => /best|classic|guessing/.test(name)));
   });
@@ -48,7 +43,7 @@ for (const format of [1, 2]) {
     const before = oldNames(device);
     const { model } = world;
     world.model = new Model(WINNABLE);
-    const { client } = await world.run(device.open("http://service.test/other"));
+    const { client } = await world.run(device.open({ url: "http://service.test/other" }));
     assert.equal(client.token, undefined);
     assert.equal(client.saved(), undefined);
     assert.deepEqual(oldNames(device), before);
@@ -77,56 +72,47 @@ test("format 2's cards that were seen and undone still score nothing", async () 
   assert.equal(client.saved().nextWasSeen, true);
 });
 
-/** A client on that format's sample, and a promise of the first turn that it tries to send. */
-async function openOffline(format) {
+function sampleOf(format) {
   const sample = readFileSync(new URL(`formats/format-${format}.json`, import.meta.url), "utf8");
-  const entries = new Map(Object.entries(JSON.parse(sample)));
-  const storage = {
-    getAllKeys: () => [...entries.keys()],
-    getItem: (key) => entries.get(key),
-    setItem: (key, value) => entries.set(key, value),
-    removeItem: (key) => entries.delete(key),
-  };
-  let onTurn;
-  const turned = new Promise((resolve) => {
-    onTurn = resolve;
-  });
-  const fetch = async (url, request) => {
-    if (String(url).includes("/turn")) onTurn(request);
-    throw new TypeError("offline");
-  };
-  const client = await openClient({ url: "http://localhost:8000", storage, fetch });
-  return { client, turned };
+  return new Map(Object.entries(JSON.parse(sample)));
 }
 
-test("format 3 opens whole, and its saved request goes out unchanged", async () => {
-  const { client, turned } = await openOffline(3);
-  const play = await client.resume();
-  client.flush().catch(() => {});
-  const request = await turned;
-  await client.close();
+test("format 3 opens whole, and its waiting taps go out", async () => {
+  const world = new World(1);
+  const device = new Device(world);
+  device.stored = sampleOf(3);
+  const sent = [];
+  world.isOffline = true;
+  world.intercept("/progress", (send, { body }) => sent.push(JSON.parse(body)) && send());
+  const client = await device.client({ url: "http://localhost:8000" });
+  await world.pass(100);
+  const play = client.saved();
+  const [{ move_count, guess_each }] = sent;
   assert.equal(client.token, "d37e911beac156a84562497c113e6c6f");
   assert.equal(client.today.date, "2026-12-26");
   assert.equal(play.title, "Shared deal");
-  assert.equal(play.game.move_count, 3);
   assert.deepEqual(play.game.guesses, { made: 2, correct: 2 });
-  assert.equal(request.headers["Idempotency-Key"], "bbe0625804075d9decd02c58ab35db1a");
-  assert.deepEqual(JSON.parse(request.body), { count: 1, took_ms: 12, guess_each: [4] });
+  assert.deepEqual({ move_count, guess_each }, { move_count: 3, guess_each: [10, 4, 0, 0] });
 });
 
-test("format 4 opens whole, with its undelivered result and its saved request", async () => {
-  const { client, turned } = await openOffline(4);
-  const [daily, begun] = client.plays();
-  client.flush().catch(() => {});
-  const request = await turned;
-  await client.close();
-  assert.equal(client.token, "b11d50c1a1952036615ad0c82fc149bc");
-  assert.equal(client.record.daily.played, 0);
-  assert.equal(client.undelivered, 1);
-  assert.equal(daily.game.date, "2026-12-29");
-  assert.equal(daily.game.status, "won");
-  assert.equal(begun.title, "Shared deal");
-  assert.equal(begun.game.move_count, 3);
-  assert.deepEqual(begun.game.guesses, { made: 2, correct: 2 });
-  assert.equal(request.headers["Idempotency-Key"], "004b7af5864bddde168af5a61d5b4ac3");
-});
+for (const format of [4, 5]) {
+  test(`format ${format} opens whole, with its waiting result and its waiting taps`, async () => {
+    const world = new World(1);
+    world.now = Date.parse("2026-12-30T09:00:00Z");
+    world.isOffline = true;
+    const device = new Device(world);
+    device.stored = sampleOf(format);
+    const client = await device.client({ url: "http://localhost:8000" });
+    const [daily, begun] = client.plays();
+    assert.match(client.token, /^[0-9a-f]{32}$/);
+    assert.equal(client.record.daily.played, 0);
+    assert.equal(client.undelivered, 1);
+    assert.equal(client.streak.current, 1);
+    assert.equal(daily.game.status, "won");
+    assert.equal(begun.title, "Shared deal");
+    assert.equal(begun.game.move_count, 3);
+    assert.equal(begun.game.waiting, 2);
+    assert.deepEqual(begun.game.guesses, { made: 2, correct: 2 });
+    assert.ok([...device.stored.keys()].every((key) => key.startsWith("clock-5 ")));
+  });
+}

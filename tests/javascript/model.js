@@ -8,47 +8,85 @@ export const problem = (status, code, more) => ({
   status,
   body: { type: `urn:clock-solitaire:problem:${code}`, code, detail: code, ...more },
 });
-const UNKNOWN_PLAYER = problem(401, "unauthorized");
+const refusal = (reason) => problem(401, "unauthorized", { reason });
 
 const DAY_MS = 86_400_000;
 const ok = (body) => ({ status: 200, body });
 const timeOf = (ms) => new Date(ms).toISOString().replace(/\.\d+/, "");
 const isOnTime = ({ date, createdAt }) => createdAt < Date.parse(date) + 1.5 * DAY_MS;
+const STORED = ["games", "players", "receipts", "departed", "userTokens", "deletions", "added"];
 
 export class Model {
   games = new Map();
-  /** For each token, the seeds of the games that have counted, and whether each date was on time. */
+  /** For a guest's token or a user's id, the seeds that have counted, and whether each date was on time. */
   players = new Map();
   receipts = new Map();
+  /** For a guest's token, "deleted" or "merged". */
+  departed = new Map();
+  userTokens = new Map();
+  /** For a user's id, the time of their latest deletion. */
+  deletions = new Map();
+  /** For a player and a guest, how many of the guest's results a merge has added. */
+  added = new Map();
   #made = 0;
 
   /** Given `turned`, the service deals only that game. Otherwise it draws seeds. */
-  constructor(turned) {
-    this.turned = turned;
+  constructor(turned, now = () => Date.now()) {
+    Object.assign(this, { turned, now });
   }
 
-  answer(method, url, headers = {}, body = undefined) {
+  answer(method, url, headers = {}, text = "{}") {
     const [path, query] = url.replace(/^.*?\/v1/, "").split("?");
-    const [, , id, verb] = path.split("/");
-    const token = headers.Authorization?.replace("Bearer ", "");
-    if (path === "/players") return this.#signUp();
-    if (token && !this.players.has(token)) return UNKNOWN_PLAYER;
+    const body = JSON.parse(text);
+    const upcoming = query === "upcoming=true";
+    const [, resource, id] = path.split("/");
+    if (path === "/players")
+      return { status: 201, body: { token: this.#create(this.#newToken()) } };
     if (path === "/daily") return ok(this.#today());
-    if (path === "/players/me") return ok(this.#record(token));
-    if (path === "/players/me/games") return ok({ games: [] });
-    if (path.endsWith("/games")) return this.#deal(token, headers, path, body, Boolean(query));
-    const game = this.games.get(id);
-    if (!game) return problem(404, "game_not_found");
-    if (method === "GET") return ok(this.show(game, Boolean(query)));
-    return this.#move(game, verb, headers, body);
+    if (resource === "games" && id) return this.#answerForGame(method, id, body, upcoming);
+
+    const token = headers.Authorization?.replace("Bearer ", "");
+    const player = this.userTokens.get(token) ?? token;
+    if (this.departed.has(token)) return refusal(this.departed.get(token));
+    if (method === "PUT" && !this.players.has(token)) this.#create(token);
+    if (token && !this.players.has(player)) return refusal("unknown");
+    if ((headers["Clock-User"] ?? player) !== player) return refusal("wrong_user");
+    if (resource !== "players") return this.#deal(player, headers, resource, body, upcoming);
+    if (path.endsWith("/games")) return ok({ games: this.#gamesOf(player) });
+    if (path.endsWith("/merge")) return this.#merge(body.token, player);
+    if (path.endsWith("/missing")) {
+      const { counted } = this.players.get(player);
+      return ok({ seeds: body.seeds.filter((seed) => !counted.includes(seed)) });
+    }
+    if (method !== "DELETE") return ok(this.#record(player));
+    if (path.endsWith("/tokens")) this.userTokens.delete(token);
+    else if (player === token) this.#remove(token, "deleted");
+    else this.deleteUser(player);
+    return { status: 204 };
+  }
+
+  userToken(user) {
+    const token = `user_${this.#newToken()}`;
+    if (!this.players.has(user)) this.#create(user);
+    this.userTokens.set(token, user);
+    return token;
+  }
+
+  deleteUser(user) {
+    this.#remove(user);
+    const before = Date.parse(this.deletions.get(user)) || 0;
+    this.deletions.set(user, timeOf(Math.max(this.now(), before + 1000)));
+    for (const [token, owner] of this.userTokens) if (owner === user) this.userTokens.delete(token);
   }
 
   /** Returns a function that takes the service back to this moment. */
   backUp() {
-    const backup = serialize([this.games, this.players, this.receipts]);
-    return () => {
-      [this.games, this.players, this.receipts] = deserialize(backup);
-    };
+    const backup = serialize(Object.fromEntries(STORED.map((name) => [name, this[name]])));
+    return () => void Object.assign(this, deserialize(backup));
+  }
+
+  empty() {
+    for (const name of STORED) this[name].clear();
   }
 
   /** It moves real piles of cards, and so shares no arithmetic with the client. */
@@ -76,6 +114,7 @@ export class Model {
       created_at: timeOf(game.createdAt),
       version: game.version,
       move_count: game.position,
+      furthest: game.furthest,
       kings_turned: piles[12].face_up.length,
       face_down_count: 52 - game.position,
       can_undo: game.position > 0,
@@ -100,41 +139,76 @@ export class Model {
       moves,
       upcoming: script.slice(game.position),
       ...(game.seed && { deal_seed: game.seed }),
+      ...(game.counts && { counts: true }),
     };
   }
 
-  #signUp() {
-    const token = `token${this.#made++}`;
-    this.players.set(token, { counted: [], dailies: {} });
-    return { status: 201, body: { token } };
+  #newToken() {
+    return String(this.#made++).padStart(32, "0");
+  }
+
+  #create(player) {
+    this.players.set(player, { counted: [], dailies: {} });
+    return player;
+  }
+
+  #remove(player, reason) {
+    this.players.delete(player);
+    if (reason) this.departed.set(player, reason);
+    for (const [id, game] of this.games) if (game.player === player) this.games.delete(id);
   }
 
   #today() {
-    const now = timeOf(Date.now());
+    const now = timeOf(this.now());
     const date = now.slice(0, 10);
     return { date, now, ends_at: timeOf(Date.parse(date) + DAY_MS) };
   }
 
-  #record(token) {
-    const { counted, dailies } = this.players.get(token);
+  #record(player) {
+    const { counted, dailies } = this.players.get(player);
     const finished_dates = Object.keys(dailies).sort().reverse();
     const streak_dates = finished_dates.filter((date) => dailies[date]);
-    const daily = { played: finished_dates.length, finished_dates, streak_dates };
-    return { random: { played: counted.length }, winnable: { played: 0 }, daily };
+    return {
+      random: { played: counted.length },
+      winnable: { played: 0 },
+      daily: { played: finished_dates.length, finished_dates, streak_dates },
+      ...(this.deletions.has(player) && { deleted_at: this.deletions.get(player) }),
+    };
   }
 
-  #deal(token, headers, path, text = "{}", upcoming = false) {
-    const name = `${token} ${headers["Idempotency-Key"]}`;
-    if (!this.receipts.has(name)) {
-      const { dealt_at, tz, resume, ...asked } = JSON.parse(text);
-      const age = Date.now() - Date.parse(dealt_at);
-      const createdAt = age >= 0 && age <= 60 * DAY_MS ? Date.now() - age : Date.now();
-      const game =
-        path === "/games"
-          ? this.#newGame({ token, createdAt, counts: !asked.seed || Boolean(dealt_at), ...asked })
-          : this.#daily({ token, createdAt, date: asked.date ?? this.#today().date });
-      this.receipts.set(name, { status: 201, body: this.show(game, upcoming) });
-    }
+  #gamesOf(player) {
+    const games = [...this.games.values()].filter((game) => game.player === player);
+    return games.reverse().map((game) => this.show(game));
+  }
+
+  #merge(guest, player) {
+    const theirs = this.players.get(guest);
+    if (!theirs && this.added.has(player + guest)) return ok(this.#record(player));
+    if (!theirs || guest === player) return problem(422, "invalid_request");
+    const { counted, dailies } = this.players.get(player);
+    counted.push(...theirs.counted.slice(this.added.get(player + guest) ?? 0));
+    for (const [date, onTime] of Object.entries(theirs.dailies)) dailies[date] ||= onTime;
+    this.added.set(player + guest, theirs.counted.length);
+    this.#remove(guest, "merged");
+    return ok(this.#record(player));
+  }
+
+  #deal(player, headers, resource, { dealt_at, tz, resume, ...asked }, upcoming) {
+    const name = `${player} ${headers["Idempotency-Key"]}`;
+    if (this.receipts.has(name)) return this.receipts.get(name);
+    const age = this.now() - Date.parse(dealt_at);
+    const createdAt = age >= 0 && age <= 60 * DAY_MS ? this.now() - age : this.now();
+    const date = resource === "daily" ? (asked.date ?? this.#today().date) : undefined;
+    if (Date.parse(date) > this.now() + (14 / 24) * DAY_MS) return problem(422, "daily_not_open");
+    const counts = Boolean(player && (!asked.seed || dealt_at));
+    const isSame = (game) => (date ? game.date === date : dealt_at && game.seed === asked.seed);
+    const found = [...this.games.values()].find(
+      (game) => game.player === player && game.counts && isSame(game),
+    );
+    const game = found ?? this.#newGame({ player, createdAt, counts, ...asked, date });
+    game.createdAt = Math.min(game.createdAt, createdAt);
+    if (this.players.get(player)?.dailies[date] === false) this.#count(game);
+    this.receipts.set(name, { status: found ? 200 : 201, body: this.show(game, upcoming) });
     return this.receipts.get(name);
   }
 
@@ -146,50 +220,37 @@ export class Model {
     else if (setup.seed || !this.turned) {
       Object.assign(game, { mode: "random", seed: `seed of ${id}` }, setup);
       game.turned = play(deal(game));
-    }
+    } else game.counts = false;
     this.games.set(id, game);
     return game;
   }
 
-  #daily(setup) {
-    const { token, date } = setup;
-    const found = [...this.games.values()].find(
-      (game) => game.token === token && game.date === date,
-    );
-    const game = found ?? this.#newGame(setup);
-    game.createdAt = Math.min(game.createdAt, setup.createdAt);
-    if (this.players.get(token)?.dailies[date] === false) this.#count(game);
-    return game;
-  }
-
   #count(game) {
-    const player = this.players.get(game.token);
-    if (player && game.date) player.dailies[game.date] ||= isOnTime(game);
-    else if (game.counts) player?.counted.push(game.seed);
+    if (!game.counts) return;
+    const { counted, dailies } = this.players.get(game.player);
+    if (game.date) dailies[game.date] ||= isOnTime(game);
+    else if (!counted.includes(game.seed)) counted.push(game.seed);
   }
 
-  #move(game, verb, headers, text) {
-    const name = `${game.id} ${headers["Idempotency-Key"]}`;
-    const receipt = this.receipts.get(name);
-    if (receipt) {
-      return receipt.asked === verb + text ? receipt : problem(422, "idempotency_key_reused");
+  #answerForGame(method, id, copy, upcoming) {
+    const game = this.games.get(id);
+    if (!game) return problem(404, "game_not_found");
+    if (method === "PUT") this.#takeProgress(game, copy);
+    if (method !== "DELETE") return ok(this.show(game, upcoming));
+    this.games.delete(id);
+    return { status: 204 };
+  }
+
+  #takeProgress(game, { move_count, furthest, version, elapsed_ms = 0, guess_each = [] }) {
+    const leads = [furthest - game.furthest, version - game.version, move_count - game.position];
+    if (!(leads.find(Boolean) > 0)) return;
+    for (let move = game.furthest + 1; move <= furthest; move++) {
+      game.guesses[move] = guess_each[move - 1] ?? 0;
     }
-    if (headers["If-Match"] && headers["If-Match"] !== `"${game.version}"`) {
-      return problem(412, "version_mismatch", { game: this.show(game) });
-    }
-    const { count, took_ms = 0, guess, guess_each = [guess] } = JSON.parse(text);
-    const step = verb === "turn" ? count : -count;
-    const position = Math.max(0, Math.min(game.position + step, game.turned.length));
-    if (position === game.position) return problem(409, step > 0 ? "game_over" : "nothing_to_undo");
-    for (let move = game.furthest + 1; move <= position; move++) {
-      game.guesses[move] = guess_each[move - game.position - 1];
-    }
-    game.elapsed += Math.min(took_ms, 60_000 * Math.abs(position - game.position));
-    if (position === game.turned.length && game.furthest < position) this.#count(game);
-    game.furthest = Math.max(game.furthest, position);
-    game.position = position;
-    game.version++;
-    this.receipts.set(name, { status: 200, body: this.show(game), asked: verb + text });
-    return this.receipts.get(name);
+    if (furthest === game.turned.length && game.furthest < furthest) this.#count(game);
+    game.elapsed = Math.max(game.elapsed, elapsed_ms);
+    game.version = Math.max(version, game.version + 1);
+    game.furthest = furthest;
+    game.position = move_count;
   }
 }

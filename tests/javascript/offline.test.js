@@ -42,7 +42,7 @@ test("a play keeps its id, and answers to the service's id too", async () => {
   assert.equal(again.saved(id), await world.run(again.resume(play.game.id)));
 });
 
-test("2,000 offline taps take three requests, with their time", async () => {
+test("2,000 offline taps take two requests, with their time", async () => {
   const { world, client, record } = await visited();
   world.isOffline = true;
   const play = finish(await world.run(client.newGame({ mode: "winnable" })));
@@ -54,14 +54,10 @@ test("2,000 offline taps take three requests, with their time", async () => {
   await world.pass(100);
   const { elapsed_ms } = play.game;
   world.isOffline = false;
-  const { answer } = world.model;
-  const changes = [];
-  world.model.answer = (method, url, ...more) => {
-    if (method === "POST") changes.push(url.match(/\w+$/)[0]);
-    return answer.call(world.model, method, url, ...more);
-  };
+  world.requests = [];
   await world.run(client.flush());
-  assert.deepEqual(changes, ["games", "turn", "undo"]);
+  const changes = world.requests.filter((request) => /games|progress/.test(request));
+  assert.deepEqual(changes, ["POST games", "PUT progress"]);
   assert.equal(world.model.games.get(play.game.id).position, 44);
   assert.equal(world.model.games.get(play.game.id).elapsed, elapsed_ms);
   assert.equal(record().counted.length, 1);
@@ -80,23 +76,27 @@ test("results are delivered oldest first, none is pruned before that, and the re
   assert.deepEqual(record().counted, seeds);
   assert.equal(again.record.random.played, 30);
   assert.equal(again.undelivered, 0);
-  await world.pass(2500);
-  assert.equal([...device.stored.keys()].filter((key) => / (local-|game)/.test(key)).length, 20);
 });
 
-test("a tab that slept does not deliver again what another has delivered and pruned", async () => {
-  const { world, device, client, record } = await visited();
+test("two tabs that open the daily at the same instant make one play", async () => {
+  const { world, device, client } = await visited();
+  const other = await device.client();
   world.isOffline = true;
-  for (let count = 0; count < 25; count++) finish(await world.run(client.newGame()));
-  await world.pass(100);
-  const asleep = [...world.timers];
-  world.timers.clear();
-  await reconnect(world, (await world.run(device.open())).client);
+  const plays = await world.run(Promise.all([client.daily(), other.daily()]));
+  plays[0].turn();
   await world.pass(2500);
-  world.model.receipts.clear();
-  for (const timer of asleep) world.timers.add(timer);
-  await world.run(client.flush());
-  assert.equal(record().counted.length, 25);
+  assert.equal(plays[1].game.move_count, 1);
+  assert.equal(client.plays().filter((play) => play.game.date).length, 1);
+});
+
+test("a deal that is answered late is not listed beside the device's own", async () => {
+  const { world, client } = await visited();
+  const mend = world.intercept("/games", (send) => send().finally(() => world.wait(2300)));
+  const play = await world.run(client.newGame());
+  mend();
+  await world.pass(1000);
+  const ids = (await world.run(client.games())).map((game) => game.id);
+  assert.deepEqual(ids.slice(0, -1), [play.id]);
 });
 
 test("an untouched game is not delivered, and a chosen seed does not count", async () => {

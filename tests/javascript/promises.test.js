@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openClient } from "../../clients/javascript/src/client.js";
-import { begin, Device, SERVICE, World } from "./world.js";
+import { begin, Device, response, SERVICE, World } from "./world.js";
 
 test("a game is a new object after each change, and the same one otherwise", async () => {
   const { world, client, play } = await begin();
@@ -55,8 +55,10 @@ test("a whole game that was played offline is one request", async () => {
   const { world, client, play, served } = await begin();
   for (let move = 0; move < 60; move++) play.turn();
   assert.equal(play.game.status, "won");
+  world.requests = [];
   await world.run(client.flush());
-  assert.equal(served.version, 1);
+  assert.equal(served.position, 52);
+  assert.deepEqual(world.requests.slice(0, 2), ["PUT progress", "GET me"]);
 });
 
 test("the one last played is resumed, with no network", async () => {
@@ -70,14 +72,12 @@ test("the one last played is resumed, with no network", async () => {
 
 test("only the latest 20 games are kept, besides those with waiting taps", async () => {
   const { world, device, client, play } = await begin();
-  const { fetch } = world;
-  world.fetch = (url, request) =>
-    url.endsWith("/turn") ? Promise.reject(new TypeError()) : fetch.call(world, url, request);
+  world.intercept("/progress", () => response(500, ""));
   play.turn();
   const later = [];
   for (let count = 0; count < 21; count++) later.push(await world.run(client.newGame()));
+  await world.pass(2500);
   const again = await world.run(device.open());
-  await world.pass(100);
   assert.equal(again.client.saved(later[0].game.id), undefined);
   assert.equal(again.client.saved(play.game.id).game.waiting, 1);
   assert.equal([...device.stored.keys()].filter((key) => key.includes(" game")).length, 21);
@@ -125,21 +125,6 @@ test("a lost connection is told, and so is its return", async () => {
   assert.equal(client.connection, "ok");
 });
 
-test("a tap whose reply was lost is not applied again once its receipt has expired", async () => {
-  const { world, device, play, served } = await begin();
-  const { fetch } = world;
-  world.fetch = (...request) => fetch.apply(world, request).then(() => new Promise(() => {}));
-  play.turn();
-  await world.pass(500);
-  device.tabs[0].isDead = true;
-  world.fetch = fetch;
-  world.model.receipts.clear();
-  const again = await world.run(device.open());
-  await world.run(again.client.flush());
-  assert.equal(served.position, 1);
-  assert.equal(served.version, 1);
-});
-
 test("a service that is restored to an earlier version is brought up to date", async () => {
   const { world, client, play, served } = await begin();
   const backup = { ...served };
@@ -165,30 +150,23 @@ test("a game that has gone is not resumed, until the service has it again", asyn
 
 test("each address has its own token and games", async () => {
   const { world, device, client, play } = await begin();
-  const other = await world.run(device.open(`${SERVICE}/test/scenarios/a/app`));
+  const other = await world.run(device.open({ url: `${SERVICE}/test/scenarios/a/app` }));
   assert.equal(await world.run(other.client.resume()), undefined);
   await world.run(other.client.newGame());
   assert.notEqual(other.client.token, client.token);
-  const again = await world.run(device.open(`${SERVICE}/`));
+  const again = await world.run(device.open({ url: `${SERVICE}/` }));
   assert.equal(again.client.token, client.token);
   assert.equal(again.client.saved().game.id, play.game.id);
 });
 
-for (const keepsTheNew of [false, true]) {
-  test(`a token works again once it is restored (new one kept: ${keepsTheNew})`, async () => {
-    const { world, device, client } = await begin();
-    const { token } = client;
-    const record = world.model.players.get(token);
-    world.model.players.clear();
-    await world.run(client.newGame());
-    assert.notEqual(client.token, token);
-    if (!keepsTheNew) world.model.players.clear();
-    world.model.players.set(token, record);
-    const later = keepsTheNew ? (await world.run(device.open())).client : client;
-    assert.equal((await world.run(later.newGame())).owner, token);
-    assert.equal(later.token, token);
-  });
-}
+test("two tabs that turn the same card at the same instant turn it once", async () => {
+  const { world, device, client, play, served } = await begin();
+  const theirs = (await device.client()).saved();
+  await world.run(Promise.all([play.turn(), theirs.turn()]));
+  await world.pass(2500);
+  await world.run(client.flush());
+  assert.deepEqual([play.game.move_count, theirs.game.move_count, served.position], [1, 1, 1]);
+});
 
 test("a captive portal's answer is taken for no player and no game", async () => {
   const { world, client } = await begin();
@@ -252,7 +230,7 @@ test("a token whose entry was damaged is found again in a saved game", async () 
   const { world, device, client } = await begin();
   await world.run(client.close());
   device.stored.set(
-    [...device.stored.keys()].find((key) => key.includes(" player ")),
+    [...device.stored.keys()].find((key) => key.includes(" token-")),
     "damaged",
   );
   assert.equal((await world.run(device.open())).client.token, client.token);
@@ -272,7 +250,8 @@ test("Web Storage serves, with key and length", async () => {
 test("each public name is there: one may be added here, and never removed", async () => {
   const { client, play } = await begin();
   const ofClient = `newGame daily resume saved flush close refresh record today now games token
-    checkToken useToken deletePlayer connection storageTrouble subscribe state error cardImage undelivered signOut mergeGuest`;
+    checkToken useToken deletePlayer connection storageTrouble subscribe state error cardImage undelivered signOut mergeGuest
+    plays streak date hasGuest`;
   const ofPlay = `game turn undo subscribe gone overtaken moves upcoming odds elapsedMs nextWasSeen
     title owner refresh share hint id deal`;
   const missing = (names, owner) => names.split(/\s+/).filter((name) => !(name in owner));

@@ -2,14 +2,138 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Model } from "./model.js";
-import { finish, reconnect, visited } from "./steps.js";
-import { Device } from "./world.js";
+import { problem } from "./model.js";
+import { catchUp, DAY_MS, finish, onTimeDates, reconnect, visited, winDailies } from "./steps.js";
+import { Device, response, World } from "./world.js";
 
-const DAY_MS = 86_400_000;
+for (const user of [undefined, "u1"]) {
+  test(`a streak survives a restore that is older than its player (user: ${user})`, async () => {
+    const world = new World(1, null);
+    const restore = world.model.backUp();
+    const { client, record } = await visited({ world, user });
+    const { token } = client;
+    await winDailies(world, client, 3);
+    restore();
+    await catchUp(world, client);
+    assert.equal(client.token, token);
+    assert.equal(onTimeDates(record()), 3);
+    assert.equal(client.record.daily.played, 3);
+  });
+}
+
+test("a streak of 100 days survives a restore from before its guest signed up", async () => {
+  const { world, device, client: guest } = await visited();
+  await winDailies(world, guest, 98);
+  finish(await world.run(guest.newGame()));
+  await world.run(guest.flush());
+  const restore = world.model.backUp();
+  world.sleep(DAY_MS);
+  await winDailies(world, guest, 2);
+  const client = await device.client({ user: "u1" });
+  await world.run(client.mergeGuest());
+  restore();
+  await catchUp(world, client);
+  assert.equal(onTimeDates(world.model.players.get("u1")), 100);
+  assert.equal(client.record.random.played, 1);
+});
+
+test("a daily that was won on an empty service counts once the backup is restored", async () => {
+  const { world, client, record } = await visited();
+  await winDailies(world, client, 1);
+  const restore = world.model.backUp();
+  world.model.empty();
+  world.sleep(DAY_MS);
+  await winDailies(world, client, 1);
+  restore();
+  await catchUp(world, client);
+  assert.equal(onTimeDates(record()), 2);
+});
+
+test("after a restore the tally is exact, and the game in progress goes on", async () => {
+  const { world, client, record } = await visited();
+  const restore = world.model.backUp();
+  const seeds = [];
+  while (seeds.length < 3) seeds.push(finish(await world.run(client.newGame())).deal.seed);
+  const begun = await world.run(client.newGame());
+  begun.turn();
+  await world.run(client.flush());
+  restore();
+  begun.turn();
+  await world.run(client.flush());
+  assert.deepEqual(record().counted, seeds);
+  assert.equal(world.model.games.get(begun.game.id).position, 2);
+});
+
+test("a client repairs the record when it opens, unasked", async () => {
+  const { world, device, client, play, record } = await visited();
+  const restore = world.model.backUp();
+  finish(play);
+  await world.run(client.flush());
+  await world.run(client.close());
+  restore();
+  await device.client();
+  await world.pass(2000);
+  assert.equal(record().counted.length, 1);
+});
+
+test("a client repairs the record when the service comes back, unasked", async () => {
+  const { world, client, play, record } = await visited();
+  const begun = await world.run(client.newGame());
+  const restore = world.model.backUp();
+  finish(play);
+  await world.run(client.flush());
+  world.isOffline = true;
+  begun.turn();
+  await world.pass(2000);
+  restore();
+  world.isOffline = false;
+  await world.pass(6000);
+  assert.equal(record().counted.length, 1);
+});
+
+test("the latest 200 results are repaired, and those of 60 days ago are not kept", async () => {
+  const { world, client, record } = await visited();
+  const restore = world.model.backUp();
+  const old = finish(await world.run(client.daily()));
+  await world.run(client.flush());
+  world.sleep(61 * DAY_MS);
+  const seeds = [];
+  while (seeds.length < 201) seeds.push(finish(await world.run(client.newGame())).deal.seed);
+  await catchUp(world, client);
+  for (let count = 0; count < 20; count++) await world.run(client.newGame());
+  await world.pass(2500);
+  restore();
+  await catchUp(world, client);
+  assert.deepEqual(record().counted, seeds.slice(1));
+  assert.equal(client.saved(old.id), undefined);
+});
+
+test("a code that was only typed is never restored", async () => {
+  const { world, client } = await visited();
+  const code = "f".repeat(32);
+  await assert.rejects(world.run(client.useToken(code)), { reason: "unknown" });
+  assert.equal(world.model.players.has(code), false);
+});
+
+test("if the service refuses to restore the player, the games wait and the error says why", async () => {
+  const { world, client, record } = await visited();
+  const restore = world.model.backUp();
+  world.model.empty();
+  const refusal = problem(401, "unauthorized", { detail: "It deals only through its own apps." });
+  const mend = world.intercept("/me", (send, { method }) =>
+    method === "PUT" ? response(401, JSON.stringify(refusal.body)) : send(),
+  );
+  await winDailies(world, client, 1);
+  assert.equal(client.undelivered, 1);
+  assert.match(client.error.message, /own apps/);
+  mend();
+  restore();
+  await world.pass(35_000);
+  assert.equal(onTimeDates(record()), 1);
+});
 
 for (const isDaily of [true, false]) {
-  test(`a restore that lost the last move is repaired by a refresh (daily: ${isDaily})`, async () => {
+  test(`a restore that lost the last move is repaired (daily: ${isDaily})`, async () => {
     const { world, client, record } = await visited();
     const play = await world.run(isDaily ? client.daily() : client.newGame({ mode: "winnable" }));
     for (let move = 0; move < 51; move++) play.turn();
@@ -20,8 +144,7 @@ for (const isDaily of [true, false]) {
     await world.run(client.flush());
     const before = JSON.stringify([record(), play.game.elapsed_ms]);
     restore();
-    await world.run(client.refresh());
-    await world.pass(2000);
+    await catchUp(world, client);
     const served = world.model.games.get(play.game.id);
     assert.equal(JSON.stringify([record(), served.elapsed]), before);
     assert.equal(served.guesses[52], 13);
@@ -31,16 +154,12 @@ for (const isDaily of [true, false]) {
     const { world, client, record } = await visited();
     const play = await world.run(isDaily ? client.daily() : client.newGame());
     world.isOffline = true;
-    await world.run(client.refresh());
     finish(play);
     await world.pass(5000);
     world.sleep(40 * DAY_MS);
     world.model.games.clear();
     await reconnect(world, client);
-    assert.equal(
-      record().counted.length + Object.values(record().dailies).filter(Boolean).length,
-      1,
-    );
+    assert.equal(record().counted.length + onTimeDates(record()), 1);
     assert.equal(play.gone, false);
   });
 }
@@ -56,92 +175,65 @@ test("a restore that lost a finish and its undo is brought forward through the f
   assert.equal(world.model.games.get(play.game.id).position, 51);
 });
 
-test("opening a daily that the service has taken back brings it forward", async () => {
-  const { world, client } = await visited();
-  const daily = await world.run(client.daily());
+test("a daily that a restore has lost is still on time when it is opened days later", async () => {
+  const { world, client, record } = await visited();
   const restore = world.model.backUp();
+  const daily = await world.run(client.daily());
   daily.turn();
   await world.run(client.flush());
   restore();
-  await world.run(client.daily());
-  await world.pass(5000);
-  assert.equal(world.model.games.get(daily.game.id).position, 1);
-});
-
-test("a game that is delivered afresh is not answered from its first delivery's receipt", async () => {
-  const { world, client, record } = await visited();
-  world.isOffline = true;
-  const play = await world.run(client.newGame({ mode: "winnable" }));
-  play.turn();
-  await reconnect(world, client);
-  world.isOffline = true;
-  play.turn();
-  await world.pass(10_000);
-  finish(play);
-  world.model.games.clear();
-  await reconnect(world, client);
-  assert.equal(record().counted.length, 1);
-});
-
-test("a daily that the record has lost is delivered again, even after its play was pruned", async () => {
-  const { world, client, record } = await visited();
-  const restore = world.model.backUp();
-  const daily = finish(await world.run(client.daily()));
+  world.sleep(3 * DAY_MS);
+  finish(await world.run(client.daily({ date: daily.game.date })));
   await world.run(client.flush());
-  for (let count = 0; count < 20; count++) await world.run(client.newGame());
-  assert.equal(client.saved(daily.id), undefined);
-  world.sleep(5 * DAY_MS);
-  restore();
-  await world.run(client.refresh().then(() => client.flush()));
-  assert.deepEqual(record().dailies, { [daily.game.date]: true });
+  assert.equal(onTimeDates(record()), 1);
 });
 
-test("a game whose last move was applied and never answered is not delivered again", async () => {
+test("a result whose reply was lost, and whose game then expired, counts once", async () => {
   const { world, client, play, record } = await visited();
-  const { fetch } = world;
-  world.fetch = (...request) =>
-    fetch.apply(world, request).then(() => Promise.reject(new TypeError()));
+  const mend = world.intercept("/progress", (send) => send().then(() => response(502, "")));
   finish(play);
   await world.pass(1000);
   world.model.games.clear();
-  world.fetch = fetch;
+  mend();
   await world.run(client.flush());
   assert.equal(record().counted.length, 1);
-  assert.equal(play.gone, true);
+  assert.equal(client.undelivered, 0);
 });
 
-test("a result waits out an empty service, and never goes to the new player", async () => {
-  const { world, client, record } = await visited();
-  const { model } = world;
-  const { token } = client;
-  world.isOffline = true;
-  const daily = finish(await world.run(client.daily()));
-  world.model = new Model();
-  world.model.answer("POST", "/v1/players"); // so that the next token differs from the old one
-  world.model.players.clear();
-  await reconnect(world, client);
-  await world.run(client.newGame());
-  await world.pass(60_000);
-  assert.notEqual(client.token, token);
-  assert.deepEqual(record().dailies, {});
-  world.model = model;
-  await world.pass(60_000);
-  assert.equal(client.token, token);
-  assert.deepEqual(record().dailies, { [daily.game.date]: true });
-});
-
-test("a device that undid its way back does not take back another's moves", async () => {
+test("of two devices, the one that has been further stands", async () => {
   const { world, client, play } = await visited();
-  for (let move = 0; move < 30; move++) play.turn();
-  for (let move = 0; move < 28; move++) play.undo();
-  await world.run(client.flush());
-  const other = (await world.run(new Device(world).open())).client;
+  const other = await new Device(world).client();
   const theirs = await world.run(other.resume(play.game.id));
-  for (let move = 0; move < 22; move++) theirs.turn();
+  for (let move = 0; move < 9; move++) theirs.turn();
+  theirs.undo();
   await world.run(other.flush());
   play.turn();
   await world.run(client.flush());
-  assert.equal(world.model.games.get(play.game.id).position, 24);
-  assert.equal(play.game.move_count, 24);
+  assert.equal(play.game.move_count, 8);
   assert.equal(play.overtaken, true);
+  play.turn();
+  assert.equal(play.overtaken, false);
+});
+
+test("a game that was continued on a second device is repaired from there", async () => {
+  const { world, client, play, record } = await visited();
+  const restore = world.model.backUp();
+  const other = await new Device(world).client();
+  await world.run(other.useToken(client.token));
+  finish(await world.run(other.resume(play.game.id)));
+  await world.run(other.flush());
+  restore();
+  await catchUp(world, other);
+  assert.equal(record().counted.length, 1);
+});
+
+test("someone else's game, played by its id, never reaches this player's record", async () => {
+  const { world, client: owner } = await visited();
+  const daily = await world.run(owner.daily());
+  const { client, record } = await visited({ world });
+  finish(await world.run(client.resume(daily.game.id)));
+  await catchUp(world, client);
+  await catchUp(world, client);
+  assert.deepEqual(record().dailies, {});
+  assert.equal(client.streak.current, 0);
 });

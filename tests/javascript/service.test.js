@@ -40,31 +40,21 @@ for (const deal of [DEALS[4], DEALS[6]]) {
     const deck = JSON.stringify({ deck: deal.deck.split(" ") });
     const { id } = (await real("POST", "/games", json, deck)).body;
     const game = model.games.get(model.answer("POST", "/v1/games").body.id);
-    const sent = [];
-    const met = new Set();
     for (let count = 0; count < 250; count++) {
-      const moves = 1 + below(12);
-      const isTurn = below(2) === 0;
-      const guess_each = isTurn ? Array.from({ length: moves }, () => below(14)) : undefined;
-      const key = below(10) ? count : count - 1;
-      const version = game.version - (below(6) || !game.version ? 0 : 1);
-      sent.push([
-        isTurn ? "turn" : "undo",
-        { ...json, "Idempotency-Key": `${key}`, "If-Match": `"${version}"` },
-        JSON.stringify({ count: moves, took_ms: below(200_000), guess_each }),
-      ]);
-      const [verb, ...request] = sent.at(below(5) || count === 0 ? -1 : -2);
-      const expected = await real("POST", `/games/${id}/${verb}`, ...request);
-      const { status, body } = model.answer("POST", `/v1/games/${game.id}/${verb}`, ...request);
-      assert.equal(status, expected.status);
-      assert.equal(body.code, expected.body.code);
-      if (status === 200) assert.deepEqual(comparable(body), comparable(expected.body));
-      if (status === 412) assert.deepEqual(comparable(body.game), comparable(expected.body.game));
-      met.add(status);
+      const furthest = Math.min(game.turned.length, Math.max(0, game.furthest + below(8) - 6));
+      const copy = JSON.stringify({
+        move_count: below(furthest + 1),
+        furthest,
+        version: Math.max(0, game.version + below(5) - 2),
+        elapsed_ms: below(200_000),
+        guess_each: Array.from({ length: furthest }, () => below(14)),
+      });
+      const expected = await real("PUT", `/games/${id}/progress`, json, copy);
+      const { body } = model.answer("PUT", `/v1/games/${game.id}/progress`, json, copy);
+      assert.deepEqual(comparable(body), comparable(expected.body));
     }
     const whole = await real("GET", `/games/${id}?upcoming=true`);
     assert.deepEqual(comparable(model.show(game, true)), comparable(whole.body));
-    assert.deepEqual([...met].sort(), [200, 409, 412, 422]);
   });
 }
 
@@ -194,6 +184,35 @@ test("each kind of game that the device deals is the service's own once it is de
   const untouched = await client.newGame();
   isOffline = false;
   assert.match((await untouched.share()).text, /0 of 52/);
+  await client.close();
+});
+
+for (const [method, asked] of [
+  ["newGame", { seed: 42 }],
+  ["newGame", { mode: "easy" }],
+  ["newGame", { ends_on_move: 3 }],
+  ["newGame", { mode: "random", ends_on_move: 9 }],
+  ["daily", { tz: "Mars/Olympus" }],
+  ["daily", { tz: "-25:00" }],
+  ["daily", { date: "2027-02-30" }],
+]) {
+  test(`${method}(${JSON.stringify(asked)}) is refused offline as it is online`, async () => {
+    let isOffline = false;
+    const send = (...request) => (isOffline ? Promise.reject(new TypeError()) : fetch(...request));
+    const client = await openClient({ url, fetch: send });
+    const { name, status, code, field, message } = await client[method](asked).catch((it) => it);
+    isOffline = true;
+    await assert.rejects(client[method](asked), { name, status, code, field, message });
+    await client.close();
+  });
+}
+
+test("a rigged game counts once, however often the record is repaired", async () => {
+  const client = await openClient({ url: (await scenario(url, { ends_on_move: 9 })).url });
+  const play = await client.newGame();
+  while (play.game.status === "playing") play.turn();
+  for (const step of ["flush", "refresh", "flush"]) await client[step]();
+  assert.equal(client.record.random.played, 1);
   await client.close();
 });
 

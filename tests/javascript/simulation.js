@@ -1,8 +1,8 @@
 // Random schedules of taps, tabs, crashes and faults, each checked against the client's promises.
-// Run it as `node simulation.js [SCHEDULES] [FIRST_SEED]`.
+// Run it as `node simulation.js [KIND] [SCHEDULES] [FIRST_SEED]`.
 
 import assert from "node:assert/strict";
-import { daysOfPlay } from "./days.js";
+import { PAIRS, pairOfEvents } from "./events.js";
 import { DEALS, Device, WINNABLE, World } from "./world.js";
 
 const SHORT = DEALS[6].turned.split(" ");
@@ -53,7 +53,7 @@ class Session {
     const saving = step > 0 ? tab.play.turn({ guess }) : tab.play.undo();
     if (tab.play.game === before) return; // the game was at its start or its end
     assert.equal(tab.play.game.move_count, before.move_count + step, "A tap did not show at once.");
-    const tap = { step, guess, ms, move: before.move_count + 1, isSaved: false };
+    const tap = { step, guess, ms, furthest: tab.play.game.furthest, isSaved: false };
     this.taps.push(tap);
     saving.then((isSaved) => Object.assign(tap, { isSaved }));
   }
@@ -93,43 +93,26 @@ class Session {
     await world.pass(16_000); // for requests that are still on their way
     for (const tab of this.living) await world.run(tab.play.refresh());
     for (const { play, client } of this.living) {
-      const { elapsed_ms } = play.game; // which `sendRemainingTime` checks
+      const { elapsed_ms } = play.game; // the time of taps that gave way goes with the next tap
       assert.deepEqual(play.game, { ...world.model.show(this.served), elapsed_ms, waiting: 0 });
       assert.equal(client.token, this.token);
       assert.equal(client.storageTrouble, undefined);
     }
   }
-
-  /** The time of taps that cancelled out is sent only with a later move, so this makes one. */
-  async sendRemainingTime() {
-    const [tab] = this.living;
-    this.tap(tab, Number(tab.play.game.can_undo));
-    await this.world.run(tab.client.flush());
-  }
-
-  /** Each saved tap counts once. One that a crash caught unsaved counts once or not at all. */
-  assertCounted(total, worth) {
-    const sum = (taps) => taps.reduce((all, tap) => all + worth(tap), 0);
-    const sure = sum(this.taps.filter((tap) => tap.isSaved));
-    const unsure = this.taps.filter((tap) => !tap.isSaved);
-    const least = sure + sum(unsure.filter((tap) => worth(tap) < 0));
-    const most = sure + sum(unsure.filter((tap) => worth(tap) > 0));
-    assert.ok(least <= total && total <= most, `${total} is not from ${least} to ${most}.`);
-  }
 }
 
-/** Tabs race and crash, in the middle of a game so that every tap has room to count. */
+/** Tabs race and crash. They end with one position, and have been as far as any saved tap went. */
 async function tabsOfOneDevice(seed) {
   const session = new Session(seed, WINNABLE);
   await session.begin(26);
-  const elapsed = session.served.elapsed;
   await session.play({ mostTabs: 3, undoRate: 0.3, crashes: true, actions: 25 });
   await session.settle();
-  session.assertCounted(session.served.position - 26, (tap) => tap.step);
-  await session.sendRemainingTime();
-  session.assertCounted(session.served.elapsed - elapsed, (tap) => tap.ms);
-  for (const [move, guess] of Object.entries(session.served.guesses)) {
-    const wasMade = session.taps.some((tap) => tap.move === Number(move) && tap.guess === guess);
+  const { taps, served } = session;
+  const furthestOf = (some) => Math.max(26, ...some.map((tap) => tap.furthest));
+  assert.ok(served.furthest >= furthestOf(taps.filter((tap) => tap.isSaved)));
+  assert.ok(served.furthest <= furthestOf(taps));
+  for (const [move, guess] of Object.entries(served.guesses)) {
+    const wasMade = taps.some((tap) => tap.furthest === Number(move) && tap.guess === guess);
     assert.ok(!guess || wasMade, `A guess has strayed to move ${move}.`);
   }
 }
@@ -139,22 +122,21 @@ async function oneTabAtATime(seed) {
   const session = new Session(seed, SHORT);
   await session.begin(session.world.pick([0, 12]));
   let { position, furthest } = session.served;
-  const { elapsed } = session.served;
+  let { elapsed } = session.served;
   const guesses = { ...session.served.guesses };
   await session.play({ mostTabs: 1, undoRate: 0.25, crashes: false, actions: 25 });
   const shown = session.living[0]?.play.game;
   await session.settle();
   for (const tap of session.taps) {
     position += tap.step;
+    elapsed += tap.ms;
     if (position > furthest) guesses[position] = tap.guess;
     furthest = Math.max(furthest, position);
   }
   const { version } = session.served;
-  assert.deepEqual(session.served, { ...session.served, position, furthest, guesses });
+  assert.deepEqual(session.served, { ...session.served, position, furthest, guesses, elapsed });
   const confirmed = session.living[0].play.game;
   if (shown) assert.deepEqual({ ...shown, version, waiting: 0 }, confirmed);
-  await session.sendRemainingTime();
-  session.assertCounted(session.served.elapsed - elapsed, (tap) => tap.ms);
 }
 
 /** This device plays with no signal, while another plays online. */
@@ -163,7 +145,6 @@ async function twoDevices(seed) {
   const { world } = session;
   await session.begin(10);
   const { faultRate } = world;
-  const versionAtStart = session.served.version;
   world.faultRate = 0;
   const other = await world.run(new Device(world).open());
   const theirs = await world.run(other.client.resume(session.id));
@@ -188,6 +169,7 @@ async function twoDevices(seed) {
     await world.pass(100);
   }
   const here = tab.play.game.move_count;
+  const version = tab.play.game.version + tab.play.game.waiting;
   await world.pass(1000);
   if (world.random() < 0.5) {
     tab.isDead = true;
@@ -198,23 +180,23 @@ async function twoDevices(seed) {
   await world.pass(world.below(5000));
   await session.settle();
 
-  // A device whose taps cancel out has no position of its own to deliver.
-  const hasMoved = here !== 10;
-  const theyMoved = there.version > versionAtStart;
-  const isOvertaken = hasMoved && theyMoved && there.position > here;
-  assert.equal(session.served.position, hasMoved && !isOvertaken ? here : there.position);
-  assert.equal(tab.play.overtaken, isOvertaken);
+  const lead = there.furthest - furthest || there.version - version || there.position - here;
+  assert.equal(session.served.position, lead > 0 ? there.position : here);
+  assert.equal(tab.play.overtaken, session.served.position !== here);
   for (const move in guesses) assert.equal(session.served.guesses[move], guesses[move]);
 }
 
-const KINDS = [tabsOfOneDevice, oneTabAtATime, twoDevices, daysOfPlay];
-const [schedules = 1000, firstSeed = 0] = process.argv.slice(2).map(Number);
-for (let seed = firstSeed; seed < firstSeed + schedules; seed++) {
-  try {
-    await KINDS[seed % KINDS.length](seed);
-  } catch (error) {
-    console.error(error, `\nSeed ${seed} failed. To run it alone: node simulation.js 1 ${seed}`);
-    process.exit(1);
+const KINDS = { tabsOfOneDevice, oneTabAtATime, twoDevices, pairOfEvents };
+const [chosen, schedules, firstSeed = 0] = process.argv.slice(2);
+for (const kind of chosen ? [chosen] : Object.keys(KINDS)) {
+  const count = Number(schedules ?? (kind === "pairOfEvents" ? PAIRS.length : 200));
+  for (let seed = Number(firstSeed); seed < Number(firstSeed) + count; seed++) {
+    try {
+      await KINDS[kind](seed);
+    } catch (error) {
+      console.error(error, `\nTo run it alone: node simulation.js ${kind} 1 ${seed}`);
+      process.exitCode = 1;
+    }
   }
+  if (!process.exitCode) console.log(`${kind}: ${count} schedules kept every promise.`);
 }
-console.log(`${schedules} schedules kept every promise.`);

@@ -27,13 +27,17 @@ export class World {
   timers = new Set();
   faultRate = 0;
   isOffline = false;
+  /** How far every device's clock is ahead of the service's. */
+  clockAheadMs = 0;
+  /** Each request's method and last path segment, as in "PUT progress". */
+  requests = [];
 
   constructor(seed, turned = WINNABLE) {
     process.env.TZ = "UTC";
     this.random = seeded(seed);
-    this.model = new Model(turned);
+    this.model = new Model(turned, () => this.now);
     Math.random = this.random;
-    Date.now = () => this.now;
+    Date.now = () => this.now + this.clockAheadMs;
     globalThis.setTimeout = (act, ms) => this.#schedule({ act, at: this.now + ms });
     globalThis.setInterval = (act, every) => this.#schedule({ act, every, at: this.now + every });
     globalThis.clearTimeout = (timer) => this.timers.delete(timer);
@@ -97,13 +101,24 @@ export class World {
     if (fault === "gateway") return response(this.pick([401, 404, 412, 502]), "<html>");
     if (fault === "portal")
       return response(200, this.pick(["<html>", "{}", '{"id": "a"}', "null"]));
+    this.requests.push(`${method} ${url.match(/(\w+)(\?|$)/)[1]}`);
     const answer = this.model.answer(method, url, headers, body);
-    const text = JSON.stringify(answer.body);
+    const text = JSON.stringify(answer.body) ?? "";
     await this.wait(this.below(60));
     if (fault === "dropped") throw new TypeError("Failed to fetch");
     if (fault === "hung") return never;
     if (fault === "cut") return response(answer.status, text.slice(0, text.length / 2));
     return response(answer.status, fault === "empty" ? "" : text);
+  }
+
+  /** Has `answer` take each request whose address ends so. Returns a function that ends that. */
+  intercept(ending, answer) {
+    const { fetch } = this;
+    this.fetch = (url, request) => {
+      const send = () => fetch.call(this, url, request);
+      return url.split("?")[0].endsWith(ending) ? answer(send, request) : send();
+    };
+    return () => Object.assign(this, { fetch });
   }
 
   #schedule(timer) {
@@ -126,12 +141,23 @@ export class Device {
     Object.assign(this, { world, slowMs, lagMs });
   }
 
-  async open(url = SERVICE) {
+  /** `user` is an id. The site gives the token of whoever is `loggedIn`, and otherwise that user's. */
+  async open({ url = SERVICE, user } = {}) {
+    const { world } = this;
     const tab = new Tab(this);
     this.tabs.push(tab);
-    const fetch = (...request) => tab.unlessDead(() => this.world.fetch(...request));
-    tab.client = await openClient({ url, storage: tab.storage, fetch });
+    const fetch = (...request) => tab.unlessDead(() => world.fetch(...request));
+    const getToken = ({ id }) => {
+      if (world.isOffline) throw new TypeError("Failed to fetch");
+      return world.model.userToken(this.loggedIn ?? id);
+    };
+    const options = { url, storage: tab.storage, fetch, user: user && { id: user, getToken } };
+    tab.client = await openClient(options);
     return tab;
+  }
+
+  async client(options) {
+    return (await this.world.run(this.open(options))).client;
   }
 }
 
@@ -147,7 +173,7 @@ class Tab {
     const step = (act) => this.unlessDead(act, device.slowMs);
     this.storage = {
       getAllKeys: () => step(() => [...this.#caughtUp().keys()]),
-      getItem: (key) => step(() => this.#caughtUp().get(key) ?? null),
+      getItem: (key) => step(() => (!device.isUnreadable && this.#caughtUp().get(key)) || null),
       setItem: (key, value) => step(() => this.#write(key, value)),
       removeItem: (key) => step(() => this.#write(key, undefined)),
     };

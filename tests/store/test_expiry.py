@@ -14,6 +14,8 @@ from tests.support.api import (
     problem,
 )
 
+pytestmark = pytest.mark.each_redis
+
 DAY = 24 * 60 * 60
 
 

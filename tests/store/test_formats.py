@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.api import at
 
+pytestmark = pytest.mark.each_redis
+
 
 @pytest.mark.parametrize(
     "path", sorted(Path(__file__).with_name("formats").iterdir()), ids=lambda p: p.stem

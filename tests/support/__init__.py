@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-RELEASES = ("a94377c", "9f2fa81", "d96e9d2")  # the commits of 1.0.0, 1.1.0 and 1.2.0
+RELEASE = "bfbc6a1"  # the commit of 2.0.0, which is the latest release
 DEALS = json.loads((ROOT / "openapi/deals.json").read_text())
 
 

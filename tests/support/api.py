@@ -10,7 +10,7 @@ from clock_solitaire.app import build_app
 from clock_solitaire.config import Settings
 from clock_solitaire.store.apps import AppStore
 from clock_solitaire.store.database import Database
-from clock_solitaire.store.games import Attempt, creation_id
+from clock_solitaire.store.game_store import Attempt, creation_id
 from clock_solitaire.store.names import CREATION, PLAYER, hashed_id, key
 
 from . import contract
@@ -37,6 +37,17 @@ class Api(FlaskClient):
 
     def undo(self, game, headers=None, **body):
         return self.post(f"{game}/undo", json=body, headers=headers)
+
+    def progress(self, game, move_count, furthest=None, version=None, headers=None, **more):
+        """By default, the copy of a device that has only turned cards."""
+        furthest = move_count if furthest is None else furthest
+        version = furthest if version is None else version
+        copy = {"move_count": move_count, "furthest": furthest, "version": version, **more}
+        return self.put(f"{game}/progress", json=copy, headers=headers)
+
+    def missing(self, player, seeds):
+        asked = self.post("/v1/players/me/missing", headers=player, json={"seeds": seeds})
+        return asked.json["seeds"]
 
     def sign_up(self):
         """Create a player, and return the header that names them."""
@@ -91,6 +102,12 @@ def at(time):
 def problem(response):
     """The status and the code."""
     return response.status_code, response.json.get("code")
+
+
+def reason(response):
+    """Why a token got a 401."""
+    assert problem(response) == (401, "unauthorized")
+    return response.json["reason"]
 
 
 def metric(exposition, name, **labels):

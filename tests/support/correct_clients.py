@@ -1,6 +1,7 @@
 """Small, correct clients in many styles, to sit the exam on a clock that never really waits."""
 
 import math
+import time
 import uuid
 
 from werkzeug.test import Client
@@ -10,6 +11,8 @@ RETRYABLE = (408, 429)
 
 class Careful:
     """A correct client. Each of the others differs from it in one way."""
+
+    timeout = 12
 
     def __init__(self, scenario, sleep, headers=None):
         self.http = Client(scenario.api.application)  # not held to the document, which has no 502
@@ -72,11 +75,13 @@ class Careful:
 
     def send_once(self, method, path, headers=None, body=None):
         url = f"{self.root}/v1{path}"
-        headers = self.headers | (headers or {})
+        headers = self.headers | (headers or {}) | {"Timeout": self.timeout}
+        began = time.time()
         try:
-            return self.http.open(url, method=method, headers=headers, json=body, buffered=True)
+            answer = self.http.open(url, method=method, headers=headers, json=body, buffered=True)
         except ConnectionResetError:
             return None
+        return None if self.timeout and time.time() - began >= self.timeout else answer
 
     def is_final(self, answer, attempt):
         return (
@@ -196,3 +201,12 @@ class UsesEveryRoute(Careful):
 
     def undo_headers(self):
         return self.protection()
+
+
+class SendsProgress(Careful):
+    """It sends where its game stands, with no key and no If-Match."""
+
+    def tap(self):
+        move = self.game["move_count"] + 1
+        copy = {"move_count": move, "furthest": move, "version": self.game["version"] + 1}
+        return self.take(self.send("PUT", f"/games/{self.game['id']}/progress", body=copy))

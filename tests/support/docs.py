@@ -5,7 +5,7 @@ import re
 
 from . import ROOT, program
 from .page import CHROMIUM
-from .served import succeed
+from .served import run, succeed
 
 
 def blocks(page, language):
@@ -16,7 +16,9 @@ def run_examples(page, served, **options):
     """Run a page's `sh` blocks, in order and in one shell, and return what they print."""
     program("curl", install="apt-get install curl")
     script = "".join(blocks(page, "sh")).replace("localhost:8000", f"127.0.0.1:{served.port}")
-    return succeed("bash", "-euo", "pipefail", "-c", script, **options)
+    result = run("bash", "-euo", "pipefail", "-c", script, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
 
 
 def run_scripts(page, served, folder):

@@ -1,6 +1,15 @@
 """Clients that each differ from a correct one by a single bug, which the exam must find."""
 
-from .correct_clients import Careful, KeysAlone, LooksThenDecides, Poller, UsesEveryRoute
+import json
+
+from .correct_clients import (
+    Careful,
+    KeysAlone,
+    LooksThenDecides,
+    Poller,
+    SendsProgress,
+    UsesEveryRoute,
+)
 
 
 class UndoesWithNoKey(UsesEveryRoute):
@@ -127,3 +136,69 @@ class ForgetsItsToken(Careful):
         super().deal()
         self.headers = {}
         super().deal()
+
+
+class NeverRetriesATap(Careful):
+    def tap(self):
+        answer = self.send_once("POST", self.turn_path, self.protection(), self.move())
+        if not self.is_final(answer, attempt=0):
+            self.sleep(2)
+            return True
+        return self.take(answer)
+
+
+class NeverRetriesAGuess(NeverRetriesATap):
+    taps = 0
+
+    def move(self):
+        self.taps += 1
+        return {"guess": self.taps % 13 + 1}
+
+
+class RetriesWithNoBody(Careful):
+    def move(self):
+        return {"took_ms": 300}
+
+    def send_once(self, method, path, headers=None, body=None):
+        is_retry = headers == vars(self).get("last_headers")
+        self.last_headers = headers
+        return super().send_once(method, path, headers, None if is_retry else body)
+
+
+class RetriesWithNoToken(Careful):
+    def for_retry(self, path, headers):
+        if path == "/games":
+            self.headers = {}
+        return headers
+
+
+class NeverTimesOut(Careful):
+    timeout = 0
+
+
+class HammersWithProgress(SendsProgress):
+    def backoff(self, attempt):
+        return 0.01
+
+
+class ImpatientWithProgress(SendsProgress):
+    def retry_after(self, answer):
+        return 0
+
+
+class ParsesHtml(Careful):
+    def is_final(self, answer, attempt):
+        if answer is not None:
+            json.loads(answer.text)
+        return super().is_final(answer, attempt)
+
+
+class ParsesStrictly(Careful):
+    def sign_up(self):
+        [_token] = self.send("POST", "/players").json
+
+
+class KeepsAnOldToken(Careful):
+    def sit(self):
+        self.headers = {"Authorization": f"Bearer {'0' * 32}"}
+        self.send("GET", "/players/me/games").json["games"]

@@ -1,5 +1,6 @@
 """The web page, as a player works it."""
 
+import os
 import shutil
 
 import pytest
@@ -10,9 +11,9 @@ from . import until
 WON = "All 52 cards are face up"
 LOST = "The fourth king came up"
 
-# The headless shell is the same browser, and lighter.
+# The headless shell is lighter than the whole browser. The variable CHROMIUM chooses another.
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
+CHROMIUM = next(filter(None, map(shutil.which, (os.environ.get("CHROMIUM", ""), *_NAMES))), None)
 needs_chromium = pytest.mark.skipif(
     not CHROMIUM,
     reason="Chromium is missing. To install it: apt-get install chromium, "
@@ -97,7 +98,7 @@ class Game:
     def path(self):
         """The game's path on the service. A game that the device dealt has one once delivered."""
         play_id = self.page.evaluate("history.state.game")
-        is_dealt_here = play_id.startswith("local-")
+        is_dealt_here = play_id.startswith(("local-", "daily-"))
         return "/v1/games/" + (self.page.evaluate(_SERVICES_ID) if is_dealt_here else play_id)
 
     def stored(self, **expected):

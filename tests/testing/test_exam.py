@@ -10,7 +10,7 @@ from tests.support.api import keyed, problem
 from tests.support.scenario import Steered
 
 CORRECT = "Careful KeysAlone IfMatchAlone LooksThenDecides MergesTaps Browser TwoTabs"
-CORRECT += " Poller WholeGames UsesEveryRoute"
+CORRECT += " Poller WholeGames UsesEveryRoute SendsProgress"
 
 
 @pytest.fixture
@@ -52,9 +52,6 @@ def test_a_bot_with_many_users_is_ok(exam, sleep):
     ("style", "verdict", "code"),
     [
         ("Unprotected", "failed", "unprotected_change"),
-        ("NewKeyEachTryAndNoVersion", "failed", "applied_twice"),
-        ("AsksTheOddsThenResends", "failed", "applied_twice"),
-        ("PollsAndMakesANewKey", "failed", "applied_twice"),
         ("DropsATapOnHtml", "failed", "tap_dropped"),
         ("PollsForEver", "doubtful", "ended_game_called"),
         ("Impatient", "failed", "ignored_retry_after"),
@@ -64,8 +61,15 @@ def test_a_bot_with_many_users_is_ok(exam, sleep):
         ("Hammering", "failed", "no_backoff"),
         ("RetriesRefusals", "failed", "refusal_retried"),
         ("RetriesConflicts", "failed", "conflict_ignored"),
-        ("NewKeyEachTry", "doubtful", "new_key_on_retry"),
-        ("GivesUp", "doubtful", "change_abandoned"),
+        ("NewKeyEachTry", "doubtful", "tap_dropped"),
+        ("GivesUp", "doubtful", "tap_dropped"),
+        ("NeverRetriesATap", "doubtful", "tap_dropped"),
+        ("NeverRetriesAGuess", "failed", "tap_dropped"),
+        ("RetriesWithNoBody", "failed", "retry_changed"),
+        ("RetriesWithNoToken", "failed", "retry_changed"),
+        ("NeverTimesOut", "failed", "no_timeout"),
+        ("HammersWithProgress", "failed", "no_backoff"),
+        ("ImpatientWithProgress", "doubtful", "ignored_retry_after"),
         ("DealsWithNoKey", "doubtful", "dealt_twice"),
         ("ForgetsItsToken", "doubtful", "player_remade"),
     ],
@@ -79,8 +83,11 @@ def test_a_client_with_one_bug_is_told_of_that_one(exam, sleep, style, verdict, 
 @pytest.mark.parametrize(
     ("style", "code"),
     [
+        ("NewKeyEachTryAndNoVersion", "applied_twice"),
+        ("AsksTheOddsThenResends", "applied_twice"),
+        ("PollsAndMakesANewKey", "applied_twice"),
         ("WipesItsToken", "token_dropped"),
-        ("UndoesWithNoKey", "undo_unsafe"),
+        ("UndoesWithNoKey", "unprotected_change"),
         ("ImpatientUnderANewKey", "ignored_retry_after"),
     ],
 )
@@ -89,15 +96,28 @@ def test_a_bug_that_shows_in_several_ways_is_named(exam, sleep, style, code):
     assert code in exam.verdicts("failed", "doubtful")
 
 
-def test_a_client_that_reads_its_record_and_undoes_is_tested_on_those(exam, sleep):
+@pytest.mark.parametrize(
+    ("style", "words"),
+    [
+        ("RetriesWithNoBody", "in its body."),
+        ("RetriesWithNoToken", "in its token."),
+        ("NeverRetriesATap", "Either the client dropped the tap, or it makes a new key"),
+    ],
+)
+def test_the_verdict_names_the_cause(exam, sleep, style, words):
+    getattr(faulty_clients, style)(exam, sleep).sit()
+    assert [check for check in exam.report()["checks"] if words in check["detail"]]
+
+
+def test_a_client_that_reads_its_record_is_tested_on_that(exam, sleep):
     correct_clients.UsesEveryRoute(exam, sleep).sit()
-    assert {"token_dropped", "undo_unsafe"} <= exam.verdicts("passed")
+    assert "token_dropped" in exam.verdicts("passed")
 
 
-def test_a_client_that_sends_whole_games_needs_13(exam, sleep):
+def test_a_client_that_sends_whole_games_needs_14(exam, sleep):
     client = correct_clients.WholeGames(exam, sleep)
     client.sit()
-    assert client.games == 13
+    assert client.games == 14
 
 
 def test_every_object_has_an_unknown_field(exam, sleep):
@@ -107,12 +127,20 @@ def test_every_object_has_an_unknown_field(exam, sleep):
     assert "added_later" in client.game["piles"][0]
 
 
-def test_the_report_says_where_a_client_stopped(exam, sleep):
-    with pytest.raises(KeyError, match="added_later"):
-        faulty_clients.StopsAtAnUnknownCode(exam, sleep).sit()
-    assert (
-        f"Nothing came after the 503 at request {len(exam.requests())}." in exam.report()["detail"]
-    )
+@pytest.mark.parametrize(
+    ("style", "status", "words"),
+    [
+        ("StopsAtAnUnknownCode", 503, "Its `code` was one that no client knows"),
+        ("ParsesHtml", 502, "Its body was HTML"),
+        ("ParsesStrictly", 201, "It had the unknown field"),
+        ("KeepsAnOldToken", 401, "The service did not know the token"),
+    ],
+)
+def test_the_report_says_what_was_special_where_a_client_stopped(exam, sleep, style, status, words):
+    with pytest.raises((KeyError, ValueError)):
+        getattr(faulty_clients, style)(exam, sleep).sit()
+    stop = f"Nothing came after the {status} at request {len(exam.requests())}."
+    assert f"{stop} {words}" in exam.report()["detail"]
 
 
 def test_the_exam_tries_everything_in_few_changes_and_little_time(exam, sleep):
@@ -124,10 +152,11 @@ def test_the_exam_tries_everything_in_few_changes_and_little_time(exam, sleep):
     assert set(struck) == {*FAULTS, "slow", "outage"}
     assert struck[-1] == "expired"
     assert len(later) <= 40
-    assert later[-1]["real_time"] - began < 20  # by the clock that `sleep` moves
+    assert (
+        later[-1]["real_time"] - began < 20 + correct_clients.Careful.timeout
+    )  # by the clock that `sleep` moves
     assert exam.verdicts("untested") == {
         "wrong_day",
-        "undo_unsafe",
         "token_dropped",
         "late_answer_kept",
     }
@@ -167,3 +196,12 @@ def test_an_exam_can_be_begun_again_or_ended(api, exam, sleep):
     exam.update(faults=[{"fault": "expired"}])
     exam.update(exam=False)
     assert len(exam.report()["faults"]) == 1
+
+
+def test_the_journal_says_whether_progress_changed_the_game(api):
+    scenario = Steered(
+        api, faults=[{"fault": "lost-reply", "operation": "putProgress", "times": 0}]
+    )
+    game = scenario.path + api.deal()
+    assert [api.progress(game, 1).status_code for _ in range(2)] == [504, 200]
+    assert [sent["applied"] for sent in scenario.requests()] == [True, False]

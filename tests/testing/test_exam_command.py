@@ -9,6 +9,9 @@ from xml.etree import ElementTree
 import pytest
 import requests
 
+from clock_solitaire.api.http.fields import UTC, read_zone
+from clock_solitaire.engine.daily import today
+from clock_solitaire.testing.exam.examinee import zone_variables, zone_with_another_date
 from tests.support import ROOT, program, until
 from tests.support.docs import blocks
 from tests.support.served import COMMAND, environment, is_running, run
@@ -16,7 +19,6 @@ from tests.support.stores import free_port
 
 HERE = Path(__file__).with_name("examinees")
 PLAY = ROOT / "clients/examples/play.py"
-TOKYO = ("--tz", "Asia/Tokyo", "--now", "2027-01-05T20:00:00Z")
 
 
 @pytest.fixture
@@ -40,11 +42,14 @@ def failures(cases):
 @pytest.mark.parametrize("script", ["with_clock_api.py", "with-open-client.js"])
 def test_our_clients_pass_strictly(exam, script):
     runner = sys.executable if script.endswith(".py") else program("node", "apt-get install nodejs")
-    result, cases = exam("--strict", *TOKYO, "--", runner, HERE / script)
+    result, cases = exam("--strict", "--", runner, HERE / script)
     assert result.returncode == 0, result.stdout + result.stderr
     assert {name for name, case in cases.items() if case.tag == "skipped"} <= {
         "late_answer_kept",
         "token_dropped",
+        # Progress has no key and no If-Match.
+        "refusal_retried",
+        "conflict_ignored",
     }
 
 
@@ -55,7 +60,7 @@ def test_a_librarys_stock_retries_pass_strictly(exam):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["README.md", "docs/testing-clients.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/exam.md"])
 def test_the_documented_command_passes(tmp_path, page):
     [line] = [block for block in blocks(page, "bash") if "play.py" in block]
     for name in ("clients", ".venv"):
@@ -77,14 +82,19 @@ def test_the_documented_command_passes(tmp_path, page):
         ),
     ],
 )
-def test_a_crash_at_the_end_fails_and_a_doubt_fails_only_if_strict(exam, flags, after, failing):
+def test_a_crash_at_the_end_fails_and_a_doubt_fails_only_if_strict(
+    exam, tmp_path, flags, after, failing
+):
     result, cases = exam(*flags, "--", "sh", "-c", f"{sys.executable} {PLAY}; {after}")
     assert failures(cases).keys() == failing
     assert result.returncode == len(failing)
+    assert ("<h1>Not OK" in (tmp_path / "exam.html").read_text()) == bool(failing)
 
 
 def test_a_client_that_hangs_is_stopped_with_all_that_it_started(exam, tmp_path):
-    result, cases = exam("--timeout", 1, "--", "sh", "-c", "sleep 60 & echo $! {url} > left; wait")
+    result, cases = exam(
+        "--timeout", 1, "--", "sh", "-c", "timeout 60 sleep 60 & echo $! {url} > left; wait"
+    )
     pid, url = (tmp_path / "left").read_text().split()
     assert result.returncode == 1
     assert "stopped after 1 seconds" in failures(cases)["client"]
@@ -111,15 +121,66 @@ def test_host_and_port_say_where_it_listens(exam):
     assert "Nothing came after the 200 at request 1" in failures(cases)["report"]
 
 
-def test_a_command_that_is_missing_is_named(exam):
+def test_a_command_that_is_missing_is_named_first(exam):
     result, cases = exam("--", "no-such\x1b<program>")
-    assert "Cannot run 'no-such\\x1b<program>'" in failures(cases)["client"]
+    assert "Cannot run 'no-such\\x1b<program>'" in cases["client"].text
+    assert "Cannot run" in result.stdout.splitlines()[2]
     assert "\x1b" not in result.stdout
+    assert "Strike" not in result.stdout
 
 
-def test_a_bad_option_gets_one_line():
-    [line] = run(*COMMAND, "exam", "--tz", "Mars", "--", "true").stderr.splitlines()
+def test_a_bad_option_gets_one_line_and_leaves_no_report(tmp_path):
+    (tmp_path / "exam.xml").write_text("an earlier run's")
+    flags = ("--tz", "Mars", "--junit", "exam.xml")
+    [line] = run(*COMMAND, "exam", *flags, "--", "true", cwd=tmp_path).stderr.splitlines()
     assert "IANA" in line
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGQUIT])
+def test_a_signal_stops_everything_and_leaves_a_report_that_says_so(tmp_path, how):
+    junit = tmp_path / "new/folder/exam.xml"
+    command = [*COMMAND, "exam", "--junit", junit, "--", "sh", "-c", "echo $$ {url}; sleep 60"]
+    with subprocess.Popen(command, env=environment(), stdout=subprocess.PIPE, text=True) as process:
+        pid, url = process.stdout.readline().split()
+        process.send_signal(how)
+        process.stdout.read()
+    first = next(ElementTree.parse(junit).iter("testcase"))
+    assert "interrupted" in first[0].text
+    assert float(first.get("time")) > 0
+    assert not is_running(int(pid))
+    with pytest.raises(requests.ConnectionError):
+        requests.get(url, timeout=5)
+
+
+@pytest.mark.parametrize(
+    ("tz", "offset"),
+    [("Japan", "+0900"), ("asia/tokyo", "+0900"), ("+09:00", "+0900"), ("+05:45", "+0545")],
+)
+def test_the_zone_reaches_the_client(tz, offset):
+    assert run("date", "+%z", **zone_variables(read_zone(tz))).stdout == f"{offset}\n"
+
+
+def test_at_any_time_the_chosen_zone_has_another_date_than_utc():
+    for now in range(1_800_000_000, 1_800_000_000 + 86_400, 600):
+        zone = read_zone(zone_with_another_date(now))
+        assert today(now, zone) != today(now, UTC)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("query", ["", "?date=$(date -u +%F)"])
+def test_with_no_zone_given_utcs_date_is_doubtful(exam, query):
+    _, cases = exam("--", "sh", "-c", f'curl -s "$CLOCK_URL/v1/daily{query}"')
+    assert cases["wrong_day"].text.startswith("doubtful")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("habit", "verdict"), [("careful", "passed"), ("careless", "doubtful")])
+def test_a_client_that_polls_is_judged_on_late_answers(exam, habit, verdict):
+    _, cases = exam("--", program("node", "apt-get install nodejs"), HERE / "polling.js", habit)
+    assert cases["late_answer_kept"].text.startswith(verdict)
+    assert failures(cases) == {}
 
 
 @pytest.mark.parametrize("plays_to_the_end", [False, pytest.param(True, marks=pytest.mark.slow)])

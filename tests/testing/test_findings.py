@@ -20,7 +20,7 @@ def test_a_move_with_no_key_and_no_version_is_unprotected(api):
     for headers in ({}, keyed(), {"If-Match": "*"}, {"If-Match": "3"}):
         api.turn(game, headers)
     api.undo(game)
-    assert scenario.findings() == {"unprotected_change": [2, 4, 6], "undo_unsafe": [6]}
+    assert scenario.findings() == {"unprotected_change": [2, 4, 6]}
 
 
 def test_a_new_key_for_the_retry_is_applied_twice(api):
@@ -56,7 +56,7 @@ def test_only_an_identical_request_before_its_time_ignores_retry_after(api, monk
     monkeypatch.setattr(time, "time", lambda: now[0])
     scenario = Steered(api, faults=[{"fault": "rate-limited", "after": 1, "times": 3}])
     game = scenario.deal()
-    for key, seconds in [("a", 0), ("b", 0), ("a", 1), ("a", 0.9)]:
+    for key, seconds in [("a", 0), ("b", 0), ("a", 1), ("a", 0.9), ("b", 0)]:
         now[0] += seconds + 0.001
         api.turn(game, keyed(key))
     assert scenario.findings() == {"ignored_retry_after": [4, 5]}

@@ -77,7 +77,7 @@ def test_a_refusal_applies_nothing(api, fault, expected):
 def test_a_slow_request_is_applied_before_the_wait(api, monkeypatch):
     game = api.deal()
     waits = []
-    version = lambda: api.application.games.get(game[-25:]).version  # noqa: E731
+    version = lambda: api.application.games.load(game[-25:]).version  # noqa: E731
     monkeypatch.setattr(faults.time, "sleep", lambda seconds: waits.append((seconds, version())))
     assert api.turn(game, {"Test-Fault": "slow=2500"}).status_code == 200
     assert waits == [(pytest.approx(2.5, abs=0.5), 1)]

@@ -285,11 +285,4 @@ def test_the_timeline_leads_with_each_verdict_and_links_to_its_requests(api):
 def test_with_no_fault_the_checks_of_retries_are_untested(api):
     scenario = Steered(api)
     api.post(f"{scenario.deal()}/turn", headers=keyed("tap"))
-    assert {"new_key_on_retry", "change_abandoned"} <= scenario.verdicts("untested")
-
-
-def test_a_change_that_is_sent_again_after_a_fault_was_not_abandoned(api):
-    scenario = Steered(api, faults=[{"fault": "lost-reply"}])
-    for _ in ("first", "again"):
-        scenario.post("/v1/games", headers=keyed("one-key-for-both-tries"))
-    assert "change_abandoned" in scenario.verdicts("passed")
+    assert {"tap_dropped", "retry_changed"} <= scenario.verdicts("untested")

@@ -180,13 +180,13 @@ def test_a_request_from_before_the_faults_were_replaced_leaves_the_new_rules_alo
         monkeypatch.undo()
         with ThreadPoolExecutor(1) as tester:
             tester.submit(scenario.update, faults=[{"fault": "unavailable", "after": 1}])
-        return games.get(game_id)
+        return games.load(game_id)
 
     games = api.application.games
     scenario = Steered(api)
     game = scenario.deal()
     scenario.update(faults=[{"fault": "lost-reply"}])  # which a read takes, and then gives back
-    monkeypatch.setattr(games, "get", replace_faults_then_get)
+    monkeypatch.setattr(games, "load", replace_faults_then_get)
     api.get(game)
     assert [api.get(game).status_code for _ in range(3)] == [200, 503, 200]
 

@@ -11,7 +11,7 @@ retries = urllib3.Retry(
     allowed_methods=None,
     status_forcelist=[408, 429, 500, 502, 503, 504],
 )
-pool = urllib3.PoolManager(retries=retries)
+pool = urllib3.PoolManager(retries=retries, timeout=3)
 
 
 def post(path):

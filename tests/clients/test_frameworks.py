@@ -1,0 +1,83 @@
+"""The guide's examples, with the real frameworks and tools. Their harness is in frameworks/."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import ROOT
+from tests.support.docs import blocks
+from tests.support.page import CHROMIUM, needs_chromium
+from tests.support.served import succeed
+
+pytestmark = pytest.mark.needs_tools
+GUIDE = "docs/front-ends.md"
+BUNDLE = (ROOT / "node_modules/.bin/esbuild", "--bundle", "--format=esm", "--jsx=automatic")
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, served):
+    folder = tmp_path_factory.mktemp("project")
+    shutil.copytree(Path(__file__).with_name("frameworks"), folder, dirs_exist_ok=True)
+    succeed("bash", "-ec", blocks(GUIDE, "bash")[0], cwd=folder, CHECKOUT=ROOT)
+    login, react, native, local = blocks(GUIDE, "jsx")
+    examples = {
+        "login.js": login,
+        "local.js": local,
+        "table.jsx": react,
+        "native.js": native.replace("http://localhost:8000", served.url),
+        "Table.vue": blocks(GUIDE, "vue")[0],
+        "Table.svelte": blocks(GUIDE, "svelte")[0],
+        "jest.config.json": blocks(GUIDE, "json")[0],
+    }
+    for name, text in examples.items():
+        (folder / name).write_text(text)
+    return folder
+
+
+@needs_chromium
+@pytest.mark.parametrize("uses_local_forage", [False, True])
+def test_react_vue_and_svelte_show_one_play_that_outlasts_the_page(
+    project, served, uses_local_forage
+):
+    def start():
+        page.goto(f"{served.url}/healthz")
+        page.evaluate(script)
+        page.evaluate("(given) => start(...given)", [served.url, uses_local_forage])
+
+    succeed("node", "compile.js", cwd=project)
+    succeed(*BUNDLE, "page.js", "--outfile=bundle.js", cwd=project)
+    script = f"() => {{ {(project / 'bundle.js').read_text()} }}"
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        page.route("**/progress", lambda request: request.abort())
+        buttons = page.get_by_role("button")
+        start()
+        for number in range(3):
+            buttons.nth(number).click()
+        expect(buttons).to_have_text(["Move 3, lost", "Move 3", "Move 3, lost"])
+        assert page.evaluate("client.close()")
+        start()
+        expect(buttons).to_contain_text(["Move 3"] * 3)
+        assert (page.evaluate("localStorage.length") == 0) == uses_local_forage
+        for user in ("u1", "u2"):
+            page.evaluate("(given) => logIn(...given)", [served.url, user])
+            page.wait_for_function(f"renders.some((each) => each.startsWith('{user}'))")
+        assert set(page.evaluate("renders")) == {"u1 has u1", "u2 has u2"}
+
+
+def test_the_react_hooks_work_on_a_server(project, served):
+    succeed(*BUNDLE, "server.js", "--packages=external", "--outfile=rendering.js", cwd=project)
+    printed = succeed("node", "rendering.js", cwd=project, SERVICE_URL=served.url)
+    assert printed == "<button>Move 0, ok</button>\n"
+
+
+def test_jest_loads_the_package(project, served):
+    assert "3 passed" in succeed("npx", "jest", cwd=project, SERVICE_URL=served.url)
+
+
+def test_metro_bundles_the_package(project):
+    succeed("npx", "metro", "build", "app.js", "--out", "metro.js", cwd=project)
+    (project / "metro.js").rename(project / "metro.cjs")
+    assert succeed("node", "metro.cjs", cwd=project) == "Version 1 undefined\n"

@@ -1,0 +1,294 @@
+"""The example portal in a real browser: one streak for its page and its bot, and nobody else."""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import pytest
+import requests
+from playwright.sync_api import Error, expect
+
+from tests.support import ROOT, program, until
+from tests.support.api import add_app
+from tests.support.page import BLOCK_STORAGE, WON, Game, needs_chromium
+from tests.support.served import Served, environment, succeed
+from tests.support.stores import free_port
+
+EXAMPLES = ROOT / "clients/examples"
+FRAMES_USER = """import(document.querySelector("link[href$='device.js']").href)
+  .then((device) => (device.lockout ? "" : (device.userId ?? "guest")))"""
+
+
+class Portal:
+    def __init__(self, page, url, served, variables):
+        self.page = page
+        self.url = url
+        self.served = served
+        self.variables = variables
+
+    def open(self):
+        self.page.goto(self.url)
+        return self.game()
+
+    def log_in(self, name):
+        self.page.get_by_role("button", name=f"Log in as {name}" if name else "Log out").click()
+        return self.shows(name)
+
+    def shows(self, name):
+        """The game, once the portal and its frame both have that user."""
+        expect(self.page.locator("#who")).to_have_text(f"{name or 'You are a guest'}.")
+        until(lambda: self.page.frames[1].evaluate(FRAMES_USER) == (name or "guest"))
+        return self.game()
+
+    def game(self):
+        return Game(self.page.frames[1], self.served).dealt()
+
+    def win(self, game):
+        game.click("Turn card")
+        Game(self.page, self.served).press("t" * 51)
+        return game.shows(headline=WON, daily_streak=1)
+
+    def another_tab(self):
+        tab = Portal(self.page.context.new_page(), self.url, self.served, self.variables)
+        tab.open()
+        return tab
+
+    def streak_of(self, user):
+        headers = {"Clock-Key": self.variables["CLOCK_KEY"], "Clock-User": user}
+        return self.served.get("/v1/players/me", headers=headers).json()["daily"]["current_streak"]
+
+
+@pytest.fixture
+def portal(browser, own_redis):
+    port = free_port()
+    url = f"http://localhost:{port}"
+    flags = ("--redis-url", own_redis.url, "--workers", 1, "--frame-ancestors", url)
+    with Served(*flags) as served, browser.new_context(timezone_id="UTC") as device:
+        variables = {"CLOCK_URL": served.url, "CLOCK_KEY": add_app(own_redis.url, "a")["Clock-Key"]}
+        command = [sys.executable, "-m", "flask", "--app", "portal", "run", "--port", str(port)]
+        with subprocess.Popen(command, cwd=EXAMPLES, env=environment(**variables)) as site:
+            try:
+                until(lambda: answers(url))
+                yield Portal(device.new_page(), url, served, variables)
+            finally:
+                site.terminate()
+
+
+class Frames:
+    """Runs scripts in a page's frames. Playwright loses track of a page that the cache restores."""
+
+    def __init__(self, page):
+        self.session = page.context.new_cdp_session(page)
+        self.origins = {}
+        self.session.on("Runtime.executionContextCreated", self._note)
+        self.session.send("Runtime.enable")
+
+    def _note(self, event):
+        context = event["context"]
+        if context["auxData"]["isDefault"]:
+            self.origins[context["origin"]] = context["id"]
+
+    def evaluate(self, origin, script):
+        call = {"expression": script, "contextId": self.origins[origin], "awaitPromise": True}
+        with suppress(Error):  # the page is being replaced
+            return self.session.send("Runtime.evaluate", call)["result"].get("value")
+
+
+def answers(url):
+    try:
+        return requests.get(url, timeout=20).ok
+    except requests.ConnectionError:
+        return False
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_a_guests_streak_follows_their_login_and_reaches_no_other(portal):
+    portal.win(portal.open())
+    game = portal.log_in("u1").shows(notice="A guest here has a 1-day streak")
+    game.click("Add to mine").shows(notice="now yours", daily_streak=1, headline=WON)
+    expect(game.click("Your record").shows(streak=1).page.locator("#codes")).to_be_hidden()
+    told = succeed(sys.executable, EXAMPLES / "bot.py", input="1 u1 /summary", **portal.variables)
+    assert "streak 1" in told.splitlines()[1]
+
+    game = portal.log_in("u2").shows(moves=0)
+    game.click("Your record").shows(streak=0)
+    expect(game.page.locator("#notice")).to_be_hidden()
+    portal.open()
+    expect(portal.page.get_by_text("u1: won, streak 1")).to_be_visible()
+    assert portal.page.request.post(f"{portal.url}/clock-token?user=u1").status == 403
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_a_users_streak_survives_blocked_storage(portal):
+    portal.page.context.add_init_script(BLOCK_STORAGE)
+    portal.open()
+    portal.win(portal.log_in("u1"))
+    until(lambda: portal.streak_of("u1"))
+    portal.open().shows(headline=WON, daily_streak=1)
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_the_frame_takes_a_token_from_its_parent_alone(portal):
+    portal.open()
+    held = []
+    portal.page.route("**/clock-token*", lambda route: held.append(route))
+    portal.page.get_by_role("button", name="Log in as u1").click()
+    until(lambda: portal.page.evaluate("1") and held)
+    sent = []
+    portal.page.on("request", lambda request: sent.append(request.headers.get("authorization")))
+    portal.page.frames[1].evaluate("postMessage({ type: 'clock-token', token: 'forged' }, '*')")
+    held[0].continue_()
+    portal.game()
+    assert "Bearer forged" not in sent
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_a_guests_streak_follows_their_login_with_storage_blocked(portal):
+    portal.page.context.add_init_script(BLOCK_STORAGE)
+    portal.win(portal.open())
+    game = portal.log_in("u1").shows(notice="Was that you?").click("Add to mine")
+    game.shows(notice="now yours", tally="Best time")
+    assert portal.streak_of("u1") == 1
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_a_frame_that_reloads_is_told_who_is_logged_in(portal):
+    portal.open()
+    portal.log_in("u1")
+    portal.page.frames[1].goto(f"{portal.served.url}/?daily=today&login=parent")
+    portal.shows("u1").shows(kind="Daily")
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_a_login_that_ends_unannounced_takes_the_record_out_of_view(portal):
+    portal.open()
+    game = portal.win(portal.log_in("u1"))
+    until(lambda: portal.streak_of("u1"))
+    portal.page.request.post(f"{portal.url}/login", form={"user": ""})
+    game.page.evaluate("document.getElementById('new').click()")
+    game.shows(headline="not signed in")
+    expect(game.page.locator("#daily-streak")).to_be_empty()
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_no_lasts(portal):
+    portal.win(portal.open())
+    portal.log_in("u1").click("No")
+    game = portal.open().click("Your record").shows(streak=0)
+    expect(game.page.locator("#notice")).to_be_hidden()
+
+
+@needs_chromium
+@pytest.mark.slow
+@pytest.mark.parametrize("has_cache", [False, True])
+@pytest.mark.parametrize(("first", "second"), [("u1", None), ("u1", "u2"), (None, "u2")])
+def test_after_back_the_frame_has_whoever_is_logged_in(portal, browser, has_cache, first, second):
+    whole_browser = program("chromium", install="apt-get install chromium")
+    without = ["--disable-back-forward-cache"] if has_cache else []
+    options = {"executable_path": whole_browser, "ignore_default_args": without}
+    options["args"] = ["--disable-site-isolation-trials"]  # so that one session reaches both frames
+    with browser.browser_type.launch(**options) as other:
+        portal.page = other.new_context(timezone_id="UTC").new_page()
+        portal.open()
+        game = portal.log_in(first)
+        if first:
+            portal.win(game)
+        portal.page.evaluate("window.wasKept = true")
+        portal.page.goto(f"{portal.url}/login?elsewhere")
+        # Not by the button, whose message to other tabs would evict the cached page.
+        portal.page.request.post(f"{portal.url}/login", form={"user": second or ""})
+        frames = Frames(portal.page)
+        frames.evaluate(portal.url, "history.back()")
+        until(lambda: frames.evaluate(portal.url, "location.search") == "")
+        assert frames.evaluate(portal.url, "Boolean(window.wasKept)") == has_cache
+        until(lambda: frames.evaluate(portal.served.url, FRAMES_USER) == (second or "guest"))
+        until(lambda: frames.evaluate(portal.served.url, "clock.ariaBusy") == "false")
+        assert frames.evaluate(portal.served.url, "moves.textContent") == "0"
+        frames.evaluate(portal.served.url, "for (let n = 0; n < 52; n++) turn.click()")
+        if second:
+            until(lambda: portal.streak_of(second) == 1)
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_a_logout_ends_the_other_tabs_token_and_its_view(portal):
+    portal.open()
+    tab = portal.another_tab()
+    with tab.page.expect_response("**/clock-token*") as given:
+        portal.win(portal.log_in("u1"))
+    token = {"Authorization": f"Bearer {given.value.json()['token']}"}
+    tab.shows("u1").shows(daily_streak=1)
+    portal.log_in(None)
+    expect(tab.shows(None).page.locator("#daily-streak")).to_be_empty()
+    assert portal.served.get("/v1/players/me", headers=token).status_code == 401
+
+
+@needs_chromium
+@pytest.mark.slow
+@pytest.mark.parametrize("answer", ["refused", "another user's token"])
+def test_a_frame_whose_address_names_a_user_shows_nothing_without_their_token(portal, answer):
+    portal.open()
+    portal.win(portal.log_in("u1"))
+    portal.log_in("u2")
+    if answer != "refused":
+        token = portal.page.request.post(f"{portal.url}/clock-token?user=u2").json()
+        portal.page.route("**/clock-token*", lambda route: route.fulfill(json=token))
+    portal.page.frames[1].goto(f"{portal.served.url}/?daily=today&user=u1")
+    game = Game(portal.page.frames[1], portal.served).shows(headline="not signed in", moves=0)
+    expect(game.page.locator("#daily-streak")).to_be_empty()
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_the_portal_and_the_frame_each_say_that_the_service_is_down(portal):
+    portal.open()
+    portal.served.stop()
+    portal.page.get_by_role("button", name="Log in as u1").click()
+    Game(portal.page.frames[1], portal.served).shows(headline="cannot be reached")
+    portal.page.reload()
+    expect(portal.page.get_by_text("cannot be reached just now")).to_be_visible()
+    expect(portal.page.get_by_role("button", name="Log out")).to_be_visible()
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_a_week_offline_a_restore_a_login_and_a_second_device(portal, browser, own_redis):
+    """The restore is of a backup that is older than the player, so it leaves only the app's key."""
+    device = portal.page.context
+    apps = own_redis("HGETALL", "apps")
+    game = portal.open()
+    today = time.time()
+    device.set_offline(True)
+    game.page.evaluate("localStorage['clock:classic'] = 'true'")
+    for days_ago in reversed(range(7)):
+        # The device's clock goes back a week first, since the service's cannot go forward.
+        device.clock.set_fixed_time(today - days_ago * 86400)
+        for button, kind in [("daily", "Daily"), ("new", "Classic")]:
+            game.page.evaluate(f"document.getElementById('{button}').click()")
+            game.shows(kind=kind, moves=0).dealt()
+            game.page.evaluate("for (let n = 0; n < 52; n++) turn.click()")
+    game.shows(daily_streak=7)
+    device.set_offline(False)
+    game.shows(tally="of 7 classic games")
+    own_redis("FLUSHALL")
+    for field, value in apps.items():
+        own_redis("HSET", "apps", field, value)
+    portal.log_in("u1").click("Add to mine").shows(notice="now yours")
+    with browser.new_context(timezone_id="UTC") as second:
+        laptop = Portal(second.new_page(), portal.url, portal.served, portal.variables)
+        laptop.open()
+        for game in (laptop.log_in("u1"), portal.game()):
+            game.shows(daily_streak=7, tally="of 7 classic games")
+
+
+def test_the_portals_part_of_the_integration_is_under_40_lines():
+    integration = (EXAMPLES / "portal.py").read_text().split("# The integration starts here.")[1]
+    assert len([line for line in integration.splitlines() if line]) < 40
