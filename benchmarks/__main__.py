@@ -7,6 +7,7 @@ from . import groups, memory, neighbours, page, speed
 
 PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "speed": lambda o: speed.against_the_floor(o.rounds, o.seconds),
+    "progress": lambda o: speed.with_progress(o.rounds, o.seconds),
     "token": lambda o: speed.with_a_user_token(o.rounds, o.seconds),
     "distance": lambda o: speed.with_a_distant_redis(o.rounds, o.seconds),
     "million": lambda o: speed.with_a_million_games(o.rounds, o.seconds),

@@ -19,7 +19,7 @@ def build_floor(redis_url: str) -> Flask:
     app = Flask(__name__)
     redis = Redis.from_url(redis_url, protocol=2)
 
-    @app.route("/<int:size>", methods=["GET", "POST"])
+    @app.route("/<int:size>", methods=["GET", "POST", "PUT"])
     def floor(size: int) -> Response:
         redis.incr("floor")
         return Response(body_of(size), content_type="application/json")

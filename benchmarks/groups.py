@@ -4,33 +4,42 @@ import json
 import os
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from http.client import HTTPConnection
 from statistics import median
+from textwrap import wrap
 from typing import Any
 
-from clock_solitaire.games import Caller
+from clock_solitaire.dealer import Caller
 from clock_solitaire.store import names
-from clock_solitaire.store.games import Movement
-from clock_solitaire.store.players import PlayerStore
+from clock_solitaire.store.game_store import Movement
+from clock_solitaire.store.player_store import DAYS_A_PAGE, PlayerStore
+from clock_solitaire.store.records import day_number
 
 from .rig import APP_KEY, Rig
 
 USERS = [str(number) for number in range(100)]
 
 
-def enrol_group(rig: Rig, streak: int) -> None:
-    """Each user has that streak up to yesterday, and is halfway through today's daily."""
+def enrol_group(rig: Rig, days: int, streak: int) -> None:
+    """Each user has played for that many days, and is halfway through today's daily."""
     players = PlayerStore(rig.database)
     now = datetime.now(UTC)
     for user in USERS:
         user_id = names.hashed_id(f"app {user}")
         player_id = players.enrol(user_id, names.make_id(os.urandom(32), beside=user_id))
-        for days_ago in range(streak, -1, -1):
-            then = now - timedelta(days_ago)
-            caller = Caller(then.timestamp(), player_id=player_id)
-            game = rig.games.create_daily(caller, then.date()).game
-            rig.games.move(caller, game.id, Movement(52 if days_ago else 26))
+        game = rig.dealer.create_daily(
+            Caller(now.timestamp(), player_id=player_id), now.date()
+        ).game
+        rig.games.move(game.id, Movement(26), None, now.timestamp())
+        marks = ("S" * (days - streak - 1) + "." + "S" * streak).rjust(day_number(now.date()), ".")
+        for number, page in enumerate(wrap(marks, DAYS_A_PAGE)):
+            if "S" in page:
+                rig.redis.hset(
+                    names.key(names.PLAYER, player_id),
+                    f"days:{number}",
+                    page.ljust(DAYS_A_PAGE, "."),
+                )
 
 
 def together_and_apart(rounds: int) -> None:
@@ -52,16 +61,18 @@ def together_and_apart(rounds: int) -> None:
             send("GET", f"/v1/games/{game_id}")
             send("GET", "/v1/players/me", user)
 
-    print("\n| Each user's streak | One request, ms | One by one, ms | Ratio |\n|--:|--:|--:|--:|")
+    print(
+        "\n| Days played | Current streak | One request, ms | One by one, ms |\n|--:|--:|--:|--:|"
+    )
     with Rig() as rig:
         address = rig.serve().removeprefix("http://")
-        for streak in (7, 365):
+        for days, streak in ((7, 7), (3650, 7), (3650, 3650)):
             rig.fill(1)
-            enrol_group(rig, streak)
+            enrol_group(rig, days, streak)
             connection = HTTPConnection(address)
             pairs = [(_ms(together), _ms(apart)) for _ in range(2 * rounds)]
             one, many = map(median, zip(*pairs, strict=True))
-            print(f"| {streak} days | {one:.1f} | {many:.0f} | {one / many:.3f} |", flush=True)
+            print(f"| {days:,} | {streak:,} | {one:.1f} | {many:.0f} |", flush=True)
 
 
 def _ms(act: Callable[[], None]) -> float:

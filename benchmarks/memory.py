@@ -7,11 +7,11 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from itertools import cycle
 
+from clock_solitaire.dealer import Caller, Rigging
 from clock_solitaire.engine.daily import FIRST_DATE
-from clock_solitaire.games import Caller, Rigging
 from clock_solitaire.store import names
-from clock_solitaire.store.games import Attempt, Movement
-from clock_solitaire.store.players import PlayerStore
+from clock_solitaire.store.game_store import Attempt, Movement, Progress
+from clock_solitaire.store.player_store import PlayerStore
 
 from .rig import Rig
 from .speed import CALLS
@@ -21,9 +21,10 @@ _SOAK_REQUESTS = 50_000
 
 def in_redis() -> None:
     with Rig() as rig:
+        regular = names.make_id(os.urandom(32))
 
-        def sign_up() -> str:
-            player_id = names.make_id(os.urandom(32))
+        def sign_up(player_id: str = "") -> str:
+            player_id = player_id or names.make_id(os.urandom(32))
             PlayerStore(rig.database).create(player_id)
             return player_id
 
@@ -31,19 +32,28 @@ def in_redis() -> None:
             return Caller(time.time(), Attempt(str(uuid.uuid4()), b""))
 
         def deal(caller: Caller) -> str:
-            return rig.games.create(caller, Rigging(), "winnable").game.id
+            return rig.dealer.create(caller, Rigging(), "winnable").game.id
 
         def play(caller: Callable[[], Caller], guess: int | None = None) -> None:
             game_id = deal(caller())
             for _ in range(52):
-                rig.games.move(caller(), game_id, Movement(1, guesses=[guess or 0]))
+                rig.games.move(
+                    game_id, Movement(1, guesses=[guess or 0]), caller().attempt, time.time()
+                )
+
+        def tap_as_progress(player_id: str) -> None:
+            game_id = deal(keyed()._replace(player_id=player_id))
+            for move in range(1, 53):
+                rig.games.put_progress(
+                    game_id, Progress(move, move, move, 0, [1] * move), time.time()
+                )
 
         def veteran(first: date) -> None:
             """One who has finished every daily since then, and whose games have all expired."""
             caller = Caller(time.time(), player_id=sign_up())
             for number in range((date.fromtimestamp(caller.now) - first).days):  # noqa: DTZ012
-                game = rig.games.create_daily(caller, first + timedelta(number)).game
-                rig.games.move(caller, game.id, Movement(52))
+                game = rig.dealer.create_daily(caller, first + timedelta(number)).game
+                rig.games.move(game.id, Movement(52), None, caller.now)
                 rig.games.delete(game.id)
             rig.redis.delete(*rig.redis.keys(names.DAILY.partition("{")[0] + "*"))
 
@@ -68,9 +78,13 @@ def in_redis() -> None:
         report("A game with 52 guesses", 400, lambda: play(anyone, guess=1))
         report("A game with its creation receipt", 6_250, lambda: deal(keyed()))
         report("A game with all 53 receipts", 400, lambda: play(keyed))
+        report(
+            "A player's game, tapped as progress", 400, lambda: tap_as_progress(sign_up(regular))
+        )
+        report("The same, with a new player", 400, lambda: tap_as_progress(sign_up()))
         report("A new player", 6_250, sign_up)
         report("A new player with a game", 6_250, lambda: deal(player()))
-        report("A new player with a daily", 6_250, lambda: rig.games.create_daily(player(), today))
+        report("A new player with a daily", 6_250, lambda: rig.dealer.create_daily(player(), today))
         report("A player with a year of dailies", 25, lambda: veteran(today - timedelta(365)))
         report("A player with every daily since 2000", 3, lambda: veteran(FIRST_DATE))
 

@@ -40,7 +40,7 @@ def turns_beside_a_load(seconds: int) -> None:
     with Rig() as rig:
         url = rig.serve()
         rig.fill(1, of_players=True)
-        enrol_group(rig, streak=7)
+        enrol_group(rig, days=7, streak=7)
         for name, connections, call in _LOADS:
             turns = _Turns()
             _list_new_pictures(rig)

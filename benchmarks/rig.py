@@ -1,5 +1,6 @@
 """The servers to be measured, the games to fill them with, and wrk to load them."""
 
+import itertools
 import os
 import re
 import secrets
@@ -18,13 +19,13 @@ from typing import NamedTuple
 import psutil
 from redis import Redis
 
-from clock_solitaire.games import Caller, Games, Rigging
+from clock_solitaire.dealer import Caller, Dealer, Rigging
 from clock_solitaire.private_redis.process import find_program
 from clock_solitaire.store import names
 from clock_solitaire.store.apps import AppStore
 from clock_solitaire.store.database import Database
-from clock_solitaire.store.games import GameStore, Movement
-from clock_solitaire.store.players import PlayerStore
+from clock_solitaire.store.game_store import GameStore, Movement
+from clock_solitaire.store.player_store import PlayerStore
 
 WORKERS = 2
 CONNECTIONS = 32
@@ -37,7 +38,7 @@ _MOST_GAMES_IN_PLAY = 100_000
 class Call(NamedTuple):
     method: str
     path: str  # ID stands for each game in turn
-    body: str = ""
+    body: str = ""  # RUN stands for a number that goes up with each run
     headers: tuple[str, ...] = ()  # the value RANDOM is new in each request
     finish: str = ""  # the body of a turn that follows each new game
     of_players: bool = False  # whether the games belong to players
@@ -64,17 +65,19 @@ class Rig(ExitStack):
         self._port = port
         self.url = f"redis://127.0.0.1:{port}"
         self.redis = Redis("127.0.0.1", port, protocol=2)
-        self.database = Database(self.url)
-        self.games = Games(GameStore(self.database), os.urandom, TTL)
+        self.database = Database(self.url, wait_replicas=0)
+        self.games = GameStore(self.database, TTL)
+        self.dealer = Dealer(self.games, os.urandom)
         self.ids_file = self.folder / "ids"
+        self._runs = itertools.count(2)
         self._masters: dict[str, psutil.Process] = {}
 
-    def add_replica(self) -> None:
-        self.redis.config_set("repl-diskless-sync-delay", 0)
-        self._start_redis("--save", "", "--replicaof", "127.0.0.1", str(self._port))
-        while not self.redis.info("replication").get("slave0", {}).get("offset"):
+    def add_replica(self, ms_away: int = 0) -> None:
+        port = self._distant_url(ms_away).rpartition(":")[2] if ms_away else str(self._port)
+        self._start_redis("--save", "", "--replicaof", "127.0.0.1", port)
+        while not self.redis.wait(1, 500):
             self.redis.set("probe", 1)
-            time.sleep(0.1)
+        time.sleep(2)  # a new replica is sent changes only from its next report
 
     def add_sentinels(self) -> None:
         """Services that are started after this reach Redis through three sentinels."""
@@ -94,9 +97,7 @@ class Rig(ExitStack):
         ms_away: int = 0,
     ) -> str:
         """The service with its log, metrics and rate limit on. Returns its URL."""
-        redis_url = self.url
-        if ms_away:
-            redis_url = self._listening(["benchmarks.distance", str(self._port), str(ms_away)])
+        redis_url = self._distant_url(ms_away) if ms_away else self.url
         flags = ["--redis-url", redis_url, "--port", "0", "--workers", str(workers)]
         if limit:
             flags += ["--rate-limit", str(limit)]
@@ -126,8 +127,8 @@ class Rig(ExitStack):
         players.create(player_id)
         for number in range(50):
             caller = Caller(time.time(), player_id=player_id if of_players else None)
-            game = self.games.create(caller, Rigging(), "winnable").game
-            self.games.move(caller, game.id, Movement(10 + number % 31))
+            game = self.dealer.create(caller, Rigging(), "winnable").game
+            self.games.move(game.id, Movement(10 + number % 31), None, caller.now)
             samples.append(self.redis.get(names.key(names.GAME, game.id)))
         beside = player_id if of_players else None
         ids = [names.make_id(os.urandom(32), beside) for _ in range(count)]
@@ -141,13 +142,24 @@ class Rig(ExitStack):
     def load(self, url: str, call: Call, seconds: int, connections: int = CONNECTIONS) -> Run:
         script = Path(__file__).with_name("load.lua")
         wrk = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "-s", str(script), url, "--"]
-        wrk += [*call[:3], "\n".join(call.headers), str(self.ids_file), call.finish]
+        body = call.body.replace("RUN", str(next(self._runs)))
+        wrk += [
+            call.method,
+            call.path,
+            body,
+            "\n".join(call.headers),
+            str(self.ids_file),
+            call.finish,
+        ]
         before = self._cpu_seconds(url)
         output = subprocess.check_output([*wrk, str(secrets.randbits(30))], text=True)
         successes, failures, took, p50, p99 = map(float, output.splitlines()[-1].split())
         used = zip(before, self._cpu_seconds(url), strict=True)
         redis, service = ((after - was) * 1e6 / max(1, successes) for was, after in used)
         return Run(int(successes), int(failures), successes / took, p50, p99, redis, service)
+
+    def _distant_url(self, ms_away: int) -> str:
+        return self._listening(["benchmarks.distance", str(self._port), str(ms_away)])
 
     def _start_redis(self, *arguments: str) -> int:
         """Returns its port."""

@@ -22,6 +22,9 @@ _WHAT_CLIENTS_SEND = {
     "Keyed turn in a player's game": _TURN._replace(headers=(_KEYED,), of_players=True),
     "Keyed new game for an app's user": _CREATE._replace(headers=_APP),
 }
+_COPY = {"move_count": 41, "furthest": 41, "elapsed_ms": 60_000, "guess_each": [7] * 41}
+_PROGRESS = json.dumps({**_COPY, "version": "RUN"}).replace('"RUN"', "RUN")
+_TAP = Call("PUT", "/v1/games/ID/progress", _PROGRESS, of_players=True)
 _GET = {"Get a player's game": Call("GET", "/v1/games/ID", of_players=True)}
 _NEW_USER = _CREATE._replace(headers=(f"Clock-Key: {APP_KEY}", "Clock-User: RANDOM", _KEYED))
 CALLS = {
@@ -31,6 +34,7 @@ CALLS = {
     **_GET,
     "List a player's 50 games": LIST,
     **_WHAT_CLIENTS_SEND,
+    "One tap as progress, with 41 guesses": _TAP,
     "Half of a game in two requests": Call(
         "POST", "/v1/games?upcoming=true", _CREATE.body, _APP, _FINISH
     ),
@@ -80,6 +84,15 @@ def with_a_user_token(rounds: int, seconds: int) -> None:
         _compare("Keyed new game", one, base, lambda: None, rounds)  # a refill would end the token
 
 
+def with_progress(rounds: int, seconds: int) -> None:
+    with Rig() as rig:
+        url = rig.serve()
+        turn = _TURN._replace(headers=(_KEYED,), body='{"guess":7,"took_ms":900}')
+        one, base = (partial(rig.load, url, call, seconds) for call in (_TAP, turn))
+        _heading("Through putProgress", "As a keyed turn")
+        _compare("One tap, with its guess", one, base, partial(rig.fill, 10_000, True), rounds)
+
+
 def with_a_distant_redis(rounds: int, seconds: int) -> None:
     _heading("Request, and distance to Redis", "On loopback")
     for ms_away in (2, 20):
@@ -111,16 +124,16 @@ def with_no_file(rounds: int, seconds: int) -> None:
 
 def waiting_for_a_replica(rounds: int, seconds: int) -> None:
     _heading("Waiting for a replica", "Not waiting")
-    for url_kind in ("one server", "Sentinel"):
+    for set_up, ms_away in (("one server", 0), ("Sentinel", 0), ("replica 80 ms away", 80)):
         with Rig() as rig:
-            rig.add_replica()
-            if url_kind == "Sentinel":
+            rig.add_replica(ms_away)
+            if set_up == "Sentinel":
                 rig.add_sentinels()
             urls = rig.serve(), rig.serve("--wait-replicas", "0")
             for name, call in _WHAT_CLIENTS_SEND.items():
                 waiting, not_waiting = (partial(rig.load, url, call, seconds) for url in urls)
                 refill = partial(rig.fill, 10_000, call.of_players)
-                _compare(f"{name}, {url_kind}", waiting, not_waiting, refill, rounds)
+                _compare(f"{name}, {set_up}", waiting, not_waiting, refill, rounds)
 
 
 def _answer_size(rig: Rig, url: str, call: Call) -> int:
@@ -128,7 +141,9 @@ def _answer_size(rig: Rig, url: str, call: Call) -> int:
     headers = dict(
         header.split(": ") for header in ("Content-Type: application/json", *call.headers)
     )
-    answer = requests.request(call.method, url + path, data=call.body, headers=headers)
+    answer = requests.request(
+        call.method, url + path, data=call.body.replace("RUN", "1"), headers=headers
+    )
     answer.raise_for_status()
     return len(answer.content)
 
