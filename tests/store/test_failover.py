@@ -62,6 +62,14 @@ def test_a_planned_failover_loses_nothing(group, listed):
     assert all(new_master("EXISTS", key(GAME, game_id)) for game_id in crowd.games)
 
 
+def test_a_planned_failover_to_the_only_replica_loses_nothing(tmp_path):
+    with stores.sentinel_group(tmp_path, priorities=[100]) as group:
+        with Served("--redis-url", group.url, "--test-mode") as served, Crowd(served) as crowd:
+            new_master = fail_over_as_planned(group)
+            crowd.await_progress()
+        assert all(new_master("EXISTS", key(GAME, game_id)) for game_id in crowd.games)
+
+
 def test_after_a_planned_failover_a_replica_that_must_sync_again_is_not_waited_for(group):
     for replica in group.replicas:
         replica("CONFIG", "SET", "repl-diskless-sync-delay", 600)  # far longer than this test

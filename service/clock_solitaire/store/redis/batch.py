@@ -8,7 +8,7 @@ import redis
 
 from ...greenlets import deadline
 from .connection import Command, PipelinedConnection
-from .sentinels import MasterPool
+from .sentinels import MasterPool, View
 from .watch import ServerWatch
 
 BATCH_SECONDS = 1.2  # a socket's own timeout is for each read, so a reply could drip for ever
@@ -85,10 +85,8 @@ class DurableBatch(Batch):
                     count = 0  # the slot may be moving, and the offsets must then decide
                 info_after_changes = info_after_changes or info_before_wait
                 confirmed = self._policy.count_confirmations(count, info_after_changes, info)
-            # In a planned failover, the replicas that are not promoted go on confirming.
             if isinstance(pool, MasterPool):
-                with deadline(BATCH_SECONDS):
-                    view = pool.look()
+                view = self._consult_sentinels(pool, confirmed)
                 if view.is_promoting or view.master != self._connection.address:
                     return redis.ConnectionError("the master was being replaced")
                 self._policy.candidates = view.candidates
@@ -100,6 +98,12 @@ class DurableBatch(Batch):
             wait_replies = Batch(
                 self._connection, self._wait_for(confirmed + 1), self._watch
             ).read()
+
+    def _consult_sentinels(self, pool: MasterPool, confirmed: int) -> View:
+        """A replica that has not confirmed may have been promoted, while the others confirm."""
+        with deadline(BATCH_SECONDS):
+            view = pool.recall()
+            return view if self._policy.is_everywhere(confirmed, view.replicas) else pool.look()
 
     def _wait_for(self, replicas: int) -> list[Command]:
         fixed = self._policy.fixed

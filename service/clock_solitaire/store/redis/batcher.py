@@ -137,7 +137,7 @@ class CommandBatcher:
         pool = self.server.connection_pool
         if isinstance(pool, MasterPool):
             pool.follow()
-            if self._is_durable and pool.sentinel_manager.is_promoting():
+            if self._is_durable and pool.recall().is_promoting:
                 raise redis.ConnectionError("the sentinels are promoting a replica")
 
 

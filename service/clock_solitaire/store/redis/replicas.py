@@ -102,6 +102,10 @@ class ReplicaPolicy:
         ruled_out = self.candidates.ruled_out.intersection(islice(self._online, confirmed))
         return confirmed > len(ruled_out) or not self.must_wait()
 
+    def is_everywhere(self, confirmed: int, listed: frozenset[Address]) -> bool:
+        """Whether every replica has a change. `listed` are those that the sentinels know of."""
+        return 0 < len(listed.union(self._online)) <= confirmed
+
     def note_change(self, was_confirmed: bool) -> bool:
         """Returns whether the master has gone on alone, and logs when that begins and ends."""
         has_had_replica = self._has_had_replica or bool(self.candidates.ruled_out)

@@ -27,6 +27,7 @@ class View(NamedTuple):
 
     master: Address
     is_promoting: bool
+    replicas: frozenset[Address]
     candidates: Candidates
 
 
@@ -52,14 +53,13 @@ class Sentinels(Sentinel):
 
     def discover_master(self, service_name: str) -> Address:
         """Raises MasterNotFoundError."""
-        view = self._view
-        if view is None or time.monotonic() > self._trusted_until:
-            view = self.look(service_name)
-        return view.master
+        return self.recall(service_name).master
 
-    def is_promoting(self) -> bool:
-        """Whether a replica was being promoted when the sentinels were last asked."""
-        return self._view is not None and self._view.is_promoting
+    def recall(self, name: str) -> View:
+        """What the sentinels said a moment ago. They are asked again if that is too old."""
+        if self._view is None or time.monotonic() > self._trusted_until:
+            return self.look(name)
+        return self._view
 
     def look(self, name: str) -> View:
         """Ask every sentinel. If none answers, what they last said is kept."""
@@ -105,6 +105,9 @@ class MasterPool(SentinelConnectionPool, redis.BlockingConnectionPool):
         """Disown the connections to a server that is no longer master."""
         self.get_master_address()  # type: ignore[no-untyped-call]
 
+    def recall(self) -> View:
+        return self.sentinel_manager.recall(self.service_name)
+
     def look(self) -> View:
         return self.sentinel_manager.look(self.service_name)
 
@@ -143,7 +146,7 @@ def _combine(reports: list[_Report]) -> View:
     candidates = Candidates(
         len(preferred & _addresses(following)), _addresses(replicas) - preferred
     )
-    return View(latest.master, latest.is_promoting, candidates)
+    return View(latest.master, latest.is_promoting, _addresses(replicas), candidates)
 
 
 def _is_eligible(replica: dict[str, Any]) -> bool:
