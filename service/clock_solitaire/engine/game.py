@@ -1,7 +1,6 @@
 """One game as it stands, secrets included."""
 
 import datetime
-import operator
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -66,6 +65,6 @@ class Game(NamedTuple):
         """How many guesses were made, and how many were correct."""
         if not self.guesses:
             return 0, 0
-        homes = map(HOME.get, self.position.deal.turned)
-        correct = sum(map(operator.eq, self.guesses, homes))
+        pairs = zip(self.guesses, self.position.deal.turned, strict=False)
+        correct = sum(guess == HOME[card] for guess, card in pairs)
         return len(self.guesses) - self.guesses.count(0), correct
