@@ -74,8 +74,9 @@ class Rig(ExitStack):
 
     def add_replica(self, ms_away: int = 0) -> None:
         port = self._distant_url(ms_away).rpartition(":")[2] if ms_away else str(self._port)
+        replicas = self.redis.info("replication")["connected_slaves"] + 1
         self._start_redis("--save", "", "--replicaof", "127.0.0.1", port)
-        while not self.redis.wait(1, 500):
+        while self.redis.wait(replicas, 500) < replicas:
             self.redis.set("probe", 1)
         time.sleep(2)  # a new replica is sent changes only from its next report
 

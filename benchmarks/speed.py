@@ -39,6 +39,12 @@ CALLS = {
         "POST", "/v1/games?upcoming=true", _CREATE.body, _APP, _FINISH
     ),
 }
+_REPLICAS_MS_AWAY = {
+    "one server": [0],
+    "Sentinel": [0],
+    "Sentinel and two replicas": [0, 0],
+    "replica 80 ms away": [80],
+}
 
 Side = Callable[[], Run]
 
@@ -124,10 +130,11 @@ def with_no_file(rounds: int, seconds: int) -> None:
 
 def waiting_for_a_replica(rounds: int, seconds: int) -> None:
     _heading("Waiting for a replica", "Not waiting")
-    for set_up, ms_away in (("one server", 0), ("Sentinel", 0), ("replica 80 ms away", 80)):
+    for set_up, distances in _REPLICAS_MS_AWAY.items():
         with Rig() as rig:
-            rig.add_replica(ms_away)
-            if set_up == "Sentinel":
+            for ms_away in distances:
+                rig.add_replica(ms_away)
+            if set_up.startswith("Sentinel"):
                 rig.add_sentinels()
             urls = rig.serve(), rig.serve("--wait-replicas", "0")
             for name, call in _WHAT_CLIENTS_SEND.items():
