@@ -225,7 +225,10 @@ def test_a_logout_ends_the_other_tabs_token_and_its_view(portal):
     with tab.page.expect_response("**/clock-token*") as given:
         portal.win(portal.log_in("u1"))
     token = {"Authorization": f"Bearer {given.value.json()['token']}"}
-    tab.shows("u1").shows(daily_streak=1)
+    until(lambda: portal.streak_of("u1"))
+    game = tab.shows("u1")
+    game.page.evaluate("dispatchEvent(new Event('focus'))")  # a private window shares no storage
+    game.shows(daily_streak=1)
     portal.log_in(None)
     expect(tab.shows(None).page.locator("#daily-streak")).to_be_empty()
     assert portal.served.get("/v1/players/me", headers=token).status_code == 401
@@ -267,7 +270,7 @@ def test_a_week_offline_a_restore_a_login_and_a_second_device(portal, browser, o
     game = portal.open()
     today = time.time()
     device.set_offline(True)
-    game.page.evaluate("localStorage['clock:classic'] = 'true'")
+    game.page.evaluate("document.getElementById('classic').click()")
     for days_ago in reversed(range(7)):
         # The device's clock goes back a week first, since the service's cannot go forward.
         device.clock.set_fixed_time(today - days_ago * 86400)
