@@ -10,11 +10,11 @@ import { Identity } from "./identity.js";
 import { defaultStorage, keysOrNone } from "./keys.js";
 import { Play } from "./play.js";
 import { Repair } from "./repair.js";
-import { fileNameOf, isOpen } from "./rules.js";
-import { isFinished, merge } from "./state.js";
+import { fileNameOf } from "./rules.js";
+import { snapshot } from "./snapshot.js";
+import { merge } from "./state.js";
 import { SharedStorage } from "./storage.js";
-import { streakOf } from "./streak.js";
-import { dateIn, ServiceTime } from "./time.js";
+import { ServiceTime } from "./time.js";
 import { nameOf, UserIdentity } from "./user.js";
 
 /**
@@ -73,8 +73,7 @@ class Client {
     this.#repair = new Repair(this.#parts);
     this.#delivery = new Delivery(this.#parts, this.#repair);
     this.#account = new Account(this.#parts, this.#delivery, this.#repair);
-    /** @type {ClientState} */
-    this.state = this.#snapshot();
+    this.state = snapshot(this.#parts, this.#delivery);
   }
 
   async load() {
@@ -285,11 +284,8 @@ class Client {
     }
 
     const before = this.state;
-    const next = this.#snapshot();
-    const fields = /** @type {(keyof ClientState)[]} */ (Object.keys(next));
-    if (fields.some((field) => next[field] !== before[field])) {
-      Object.assign(this, next, { state: next });
-    }
+    const next = snapshot(this.#parts, this.#delivery, before);
+    Object.assign(this, next, { state: next });
     // An outage may have been a failover or a restore.
     const hasRecovered = this.#wasInTrouble && !status.failure;
     this.#wasInTrouble = Boolean(status.failure) && status.connection !== "ok";
@@ -299,34 +295,5 @@ class Client {
     if (hasDelivered) this.#repair.fetchRecord().catch(() => {});
     this.#delivery.wake();
     if (names.length > 0 || this.state !== before) this.#listeners.call(this.state);
-  }
-
-  /** @returns {ClientState} */
-  #snapshot() {
-    const { identity, status, store, time, games } = this.#parts;
-    const { token, record } = identity;
-    const { refusal } = this.#delivery;
-    const now = time.now();
-    const date = dateIn(now);
-    const dailies = games.ofPlayer().flatMap((state) => {
-      const { date, on_time } = state.served.game;
-      const counts = state.counts && date && isOpen(date, now);
-      return counts ? { date, isOnTime: Boolean(on_time), isFinished: isFinished(state) } : [];
-    });
-    const streak = streakOf(record?.daily, dailies, date, now);
-    const isSameStreak = JSON.stringify(streak) === JSON.stringify(this.state?.streak);
-    const results = this.#delivery.waiting().filter(isFinished);
-    return {
-      token,
-      record,
-      today: time.today,
-      date,
-      streak: isSameStreak ? this.state.streak : streak,
-      connection: refusal && identity.owner ? "lost" : status.connection,
-      error: status.failure ?? refusal,
-      storageTrouble: store.trouble,
-      undelivered: results.filter(({ served, copy }) => served.game.furthest < copy.furthest)
-        .length,
-    };
   }
 }

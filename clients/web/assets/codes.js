@@ -3,7 +3,7 @@
 import { client, forgetPlayer, playersName, userId } from "./device.js";
 import { byId, copy, keepingFocus, write } from "./dom.js";
 import { explain, notify, wasMerged } from "./notice-events.js";
-import { current, newGame, resume } from "./table.js";
+import { current, NEW_GAME, newGame, resume } from "./table.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("record"));
 
@@ -108,11 +108,7 @@ async function deleteRecord() {
 /** @param {string} text */
 function closeAndSay(text) {
   dialog.close();
-  notify("record", {
-    text,
-    holds: () => !current(),
-    ...(!userId && { label: "New game", action: newGame }),
-  });
+  notify("record", { text, holds: () => !current(), ...(!userId && NEW_GAME) });
 }
 
 byId("copy-code").onclick = async () => {

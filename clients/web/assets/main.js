@@ -114,7 +114,7 @@ function watchForDeletion() {
     if (client.error?.reason !== "deleted" || client.error === told) return;
     told = client.error;
     const holds = () => !table.current()?.game.can_undo;
-    notify("record", { text, holds, label: "New game", action: table.newGame });
+    notify("record", { text, holds, ...table.NEW_GAME });
     forgetPlayer(name);
   });
 }

@@ -13,7 +13,7 @@ import {
 } from "./device.js";
 import { dailyName, timeOfDay } from "./dom.js";
 import { noticeOn, troubled, wasMerged } from "./notice-events.js";
-import { answer, current, isDealing, newGame, onTable, playDaily, wasOvertaken } from "./table.js";
+import { answer, current, isDealing, NEW_GAME, onTable, playDaily, wasOvertaken } from "./table.js";
 
 /** @import {Notice} from "./notice-events.js" */
 
@@ -84,7 +84,7 @@ function merged() {
 /** @returns {Notice | undefined} */
 function gone() {
   if (!onTable()?.gone || isDealing()) return;
-  return { text: "This game has expired.", label: "New game", action: newGame };
+  return { text: "This game has expired.", ...NEW_GAME };
 }
 
 function connection() {

@@ -74,6 +74,9 @@ export function newGame() {
   return open({ get: () => client.newGame({ mode }), isOrdinary: true });
 }
 
+/** A notice's button. */
+export const NEW_GAME = { label: "New game", action: newGame };
+
 /** @param {string} [date] */
 export function playDaily(date) {
   return open({ get: () => client.daily({ date }) });
@@ -172,7 +175,7 @@ async function open(order) {
     latest = {};
   } catch (error) {
     if (dealing !== order) return;
-    refusal = { text: explain(error), ...(hasPlayer() && { label: "New game", action: newGame }) };
+    refusal = { text: explain(error), ...(hasPlayer() && NEW_GAME) };
   }
   dealing = undefined;
   history.replaceState({ game: chosen }, "", addressToReload());
