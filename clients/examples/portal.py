@@ -21,6 +21,7 @@ SITE = """<!doctype html>
   <button onclick="logIn('{{ name }}')">Log in as {{ name }}</button>
   {% endfor %}
   <button onclick="logIn('')">Log out</button>
+</p>
 <script>
 const tabs = new BroadcastChannel("login");
 async function logIn(user) {
@@ -53,7 +54,7 @@ def login() -> ResponseReturnValue:
 # The integration starts here.
 clock = ClockClient(os.environ["CLOCK_URL"], app_key=os.environ["CLOCK_KEY"])
 GAME = """<iframe src="{{ url }}/?daily=today&login=parent" title="Clock Solitaire"
-  allow="web-share" style="width: min(100%, 400px); height: 720px"></iframe>
+  allow="web-share" style="width: min(100%, 400px); height: min(720px, 85vh)"></iframe>
 {% for r in results %}<p>{{ r.user }}: {{ r.status }}, streak {{ r.current_streak }}{% endfor %}
 <script>
 const tell = (message) => frames[0].postMessage(message, {{ url | tojson }});

@@ -16,6 +16,8 @@ from tests.support.served import Served, environment, succeed
 from tests.support.stores import free_port
 
 EXAMPLES = ROOT / "clients/examples"
+# In a shorter window the frame hides the daily's button, and so the streak's badge, under More.
+DESKTOP = {"timezone_id": "UTC", "viewport": {"width": 1280, "height": 900}}
 FRAMES_USER = """import(document.querySelector("link[href$='device.js']").href)
   .then((device) => (device.lockout ? "" : (device.userId ?? "guest")))"""
 
@@ -64,7 +66,7 @@ def portal(browser, own_redis):
     port = free_port()
     url = f"http://localhost:{port}"
     flags = ("--redis-url", own_redis.url, "--workers", 1, "--frame-ancestors", url)
-    with Served(*flags) as served, browser.new_context(timezone_id="UTC") as device:
+    with Served(*flags) as served, browser.new_context(**DESKTOP) as device:
         variables = {"CLOCK_URL": served.url, "CLOCK_KEY": add_app(own_redis.url, "a")["Clock-Key"]}
         command = [sys.executable, "-m", "flask", "--app", "portal", "run", "--port", str(port)]
         with subprocess.Popen(command, cwd=EXAMPLES, env=environment(**variables)) as site:
@@ -179,6 +181,15 @@ def test_a_login_that_ends_unannounced_takes_the_record_out_of_view(portal):
 
 @needs_chromium
 @pytest.mark.slow
+def test_a_phone_shows_the_offer_together_with_the_login_buttons(portal):
+    portal.win(portal.open())
+    portal.page.set_viewport_size({"width": 320, "height": 568})
+    game = portal.log_in("u1")
+    expect(game.page.get_by_role("button", name="Add to mine")).to_be_in_viewport(ratio=1)
+
+
+@needs_chromium
+@pytest.mark.slow
 def test_no_lasts(portal):
     portal.win(portal.open())
     portal.log_in("u1").click("No")
@@ -196,7 +207,7 @@ def test_after_back_the_frame_has_whoever_is_logged_in(portal, browser, has_cach
     options = {"executable_path": whole_browser, "ignore_default_args": without}
     options["args"] = ["--disable-site-isolation-trials"]  # so that one session reaches both frames
     with browser.browser_type.launch(**options) as other:
-        portal.page = other.new_context(timezone_id="UTC").new_page()
+        portal.page = other.new_context(**DESKTOP).new_page()
         portal.open()
         game = portal.log_in(first)
         if first:
@@ -285,7 +296,7 @@ def test_a_week_offline_a_restore_a_login_and_a_second_device(portal, browser, o
     for field, value in apps.items():
         own_redis("HSET", "apps", field, value)
     portal.log_in("u1").click("Add to mine").shows(notice="now yours")
-    with browser.new_context(timezone_id="UTC") as second:
+    with browser.new_context(**DESKTOP) as second:
         laptop = Portal(second.new_page(), portal.url, portal.served, portal.variables)
         laptop.open()
         for game in (laptop.log_in("u1"), portal.game()):
