@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openClient } from "../../clients/javascript/src/client.js";
 import { finish, reconnect, visited } from "./steps.js";
-import { Device, SERVICE, World } from "./world.js";
+import { Device, response, SERVICE, World } from "./world.js";
 
 test("the device deals after 2 seconds, and at once when the service is known to be out of reach", async () => {
   const { world, client } = await visited();
@@ -133,6 +133,17 @@ test("offline, share rejects within seconds", async () => {
   world.isOffline = true;
   play.turn();
   await assert.rejects(world.run(play.share(), 8000), { code: "no_answer" });
+});
+
+test("share waits for the next attempt after a run of gateway errors, however late it is", async () => {
+  const { world, play } = await visited();
+  Math.random = () => 0.99; // the longest waits between attempts
+  world.intercept("/share", () => response(200, '{"board": "a clock", "picture": "/a.png"}'));
+  let attempts = 0;
+  world.intercept("/progress", (send) => (++attempts <= 7 ? response(504, "<html>") : send()));
+  play.turn();
+  while (attempts < 7) await world.pass(100);
+  assert.equal((await world.run(play.share(), 8000)).board, "a clock");
 });
 
 test("a tap costs the same storage calls whatever is waiting, and whatever else is stored", async () => {

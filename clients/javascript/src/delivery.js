@@ -73,13 +73,17 @@ export class Delivery {
 
   /** Resolves once that play, or every play, is delivered. Rejects as soon as another call would. @param {string} [id] */
   finish(id = undefined) {
+    const { identity, status } = this.#parts;
     const giveUp = Date.now() + GIVE_UP_MS;
+    let earlyFailure = status.failure;
     return this.until(() => {
       const state = this.waiting().find((each) => !id || each.id === id);
       if (!state) return true;
-      const refusal = this.#parts.identity.refusal ?? this.#refusals.get(state.id)?.error;
-      const error = refusal ?? (Date.now() >= giveUp ? this.#parts.status.failure : undefined);
-      if (error) throw error;
+      const refusal = identity.refusal ?? this.#refusals.get(state.id)?.error;
+      if (refusal) throw refusal;
+      // The link may have come back since an early failure, so only a later one ends the wait.
+      if (Date.now() < giveUp) earlyFailure = status.failure;
+      if (status.failure && status.failure !== earlyFailure) throw status.failure;
     });
   }
 
