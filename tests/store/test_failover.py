@@ -50,21 +50,15 @@ def fail_over_as_planned(group):
     return until(promoted)
 
 
-@pytest.mark.parametrize("listed", ["every sentinel", "one sentinel"])
-def test_a_planned_failover_loses_nothing(group, listed):
-    url = group.url
-    if listed == "one sentinel":
-        url = re.sub(",[^@/]+/", "/", url)
-    flags = ("--redis-url", url, "--test-mode")
-    with Served(*flags) as served, Crowd(served) as crowd:
-        new_master = fail_over_as_planned(group)
-        crowd.await_progress()
-    assert all(new_master("EXISTS", key(GAME, game_id)) for game_id in crowd.games)
-
-
-def test_a_planned_failover_to_the_only_replica_loses_nothing(tmp_path):
-    with stores.sentinel_group(tmp_path, priorities=[100]) as group:
-        with Served("--redis-url", group.url, "--test-mode") as served, Crowd(served) as crowd:
+@pytest.mark.parametrize(
+    ("listed", "replicas"), [("every sentinel", 2), ("one sentinel", 2), ("every sentinel", 1)]
+)
+def test_a_planned_failover_loses_nothing(tmp_path, listed, replicas):
+    with stores.sentinel_group(tmp_path, priorities=[100] * replicas) as group:
+        url = group.url
+        if listed == "one sentinel":
+            url = re.sub(",[^@/]+/", "/", url)
+        with Served("--redis-url", url, "--test-mode") as served, Crowd(served) as crowd:
             new_master = fail_over_as_planned(group)
             crowd.await_progress()
         assert all(new_master("EXISTS", key(GAME, game_id)) for game_id in crowd.games)
