@@ -39,12 +39,13 @@ CALLS = {
         "POST", "/v1/games?upcoming=true", _CREATE.body, _APP, _FINISH
     ),
 }
-_REPLICAS_MS_AWAY = {
-    "one server": [0],
-    "Sentinel": [0],
-    "Sentinel and two replicas": [0, 0],
-    "replica 80 ms away": [80],
-}
+# Each has a name, each replica's distance in ms, and whether there are sentinels.
+_REPLICA_SET_UPS = [
+    ("one server", [0], False),
+    ("Sentinel", [0], True),
+    ("Sentinel and two replicas", [0, 0], True),
+    ("replica 80 ms away", [80], False),
+]
 
 Side = Callable[[], Run]
 
@@ -130,11 +131,11 @@ def with_no_file(rounds: int, seconds: int) -> None:
 
 def waiting_for_a_replica(rounds: int, seconds: int) -> None:
     _heading("Waiting for a replica", "Not waiting")
-    for set_up, distances in _REPLICAS_MS_AWAY.items():
+    for set_up, distances, has_sentinels in _REPLICA_SET_UPS:
         with Rig() as rig:
             for ms_away in distances:
                 rig.add_replica(ms_away)
-            if set_up.startswith("Sentinel"):
+            if has_sentinels:
                 rig.add_sentinels()
             urls = rig.serve(), rig.serve("--wait-replicas", "0")
             for name, call in _WHAT_CLIENTS_SEND.items():
