@@ -100,7 +100,11 @@ class DurableBatch(Batch):
             ).read()
 
     def _consult_sentinels(self, pool: MasterPool, confirmed: int) -> View:
-        """A replica that has not confirmed may have been promoted, while the others confirm."""
+        """Ask the sentinels again, unless every replica has the changes.
+
+        In a planned failover, the replicas that are not promoted go on confirming the old master's
+        changes. So a confirmation from only some of them does not show that the changes are safe.
+        """
         with deadline(BATCH_SECONDS):
             view = pool.recall()
             return view if self._policy.is_everywhere(confirmed, view.replicas) else pool.look()
