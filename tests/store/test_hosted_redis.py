@@ -1,6 +1,7 @@
 """Redis as hosts set it up: evicting, crowded, behind TLS, and with a limited user."""
 
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -12,16 +13,22 @@ from tests.support.docs import add_acl_user
 from tests.support.served import Served, succeed
 
 pytestmark = pytest.mark.slow
-EVICTING = ("maxmemory 2mb", "maxmemory-policy volatile-lru")
+MAXMEMORY = 2**24  # Redis's own buffers come and go, and must be a small share of this
+EVICTING = (f"maxmemory {MAXMEMORY}", "maxmemory-policy volatile-lru")
 LUA = ROOT / "service/clock_solitaire/store/lua"
 
 
 def fill(redis, share):
     """With other data, in pieces that Redis may evict."""
     for number in range(400):
-        if redis("INFO", "memory")["used_memory"] >= share * 2**21:
+        if redis("INFO", "memory")["used_memory"] >= share * MAXMEMORY:
             return
-        redis("SET", f"other:{number}", "x" * 10_000, "EX", 600)
+        redis("SET", f"other:{number}", "x" * 80_000, "EX", 600)
+
+
+def outlast_memory_readings():
+    """A worker trusts what it read of an evicting Redis's memory for a tenth of a second."""
+    time.sleep(0.2)
 
 
 def test_a_redis_that_would_evict_counts_as_full_from_90_percent(tmp_path):
@@ -31,12 +38,14 @@ def test_a_redis_that_would_evict_counts_as_full_from_90_percent(tmp_path):
         fill(redis, 0.75)
         game = served.deal()
         fill(redis, 0.92)
-        until(lambda: all(served.post("/v1/games").status_code == 503 for _ in range(8)))
+        outlast_memory_readings()
         assert served.get("/readyz").status_code == 503
+        assert served.post("/v1/games").status_code == 503
         assert served.post(f"{game}/turn").ok
         assert redis("INFO", "stats")["evicted_keys"] == 0
         redis("DEL", *redis("KEYS", "other:*"))
-        until(lambda: all(served.post("/v1/games").ok for _ in range(8)))
+        outlast_memory_readings()
+        assert served.post("/v1/games").status_code == 201
 
 
 def test_with_allow_eviction_games_are_dealt_and_evictions_are_made_known(tmp_path):

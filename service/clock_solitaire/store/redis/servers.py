@@ -70,7 +70,7 @@ class Servers:
     def is_nearly_evicting(self, key: str) -> bool:
         node = self._node_for(key)
         watch = self._watch(node)
-        if watch.memory.nearly_evicting and watch.is_due():
+        if watch.is_due():
             self._refresh_watch(node)
         return watch.memory.nearly_evicting
 
@@ -113,13 +113,16 @@ class Servers:
             theirs = [
                 command for (_, command), at in zip(commands, nodes, strict=True) if at == node
             ]
-            try:
-                replies[node] = iter(self._batcher(node, is_durable=False).send_all(theirs))
-            except BaseException:
-                if node:
-                    self._failed.add(node.name)
-                raise
+            replies[node] = iter(self._read_from(node, theirs))
         return [next(replies[node]) for node in nodes]
+
+    def _read_from(self, node: ClusterNode | None, commands: list[Command]) -> list[Any]:
+        try:
+            return self._batcher(node, is_durable=False).send_all(commands)
+        except BaseException:  # including the caller's deadline
+            if node:
+                self._failed.add(node.name)
+            raise
 
     def _send_to(self, node: ClusterNode | None, commands: list[Command], is_durable: bool) -> Any:
         if not is_durable:
@@ -139,7 +142,7 @@ class Servers:
 
     def _refresh_watch(self, node: ClusterNode | None) -> None:
         """Any batch carries the watch's questions when they are due."""
-        self._batcher(node, is_durable=False).send_all([("PING",)])
+        self._read_from(node, [("PING",)])
 
     def _master_nodes(self) -> list[ClusterNode | None]:
         return list(self._cluster.get_primaries()) if self._cluster else [None]
