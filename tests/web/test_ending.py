@@ -3,11 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import until
 from tests.support.page import LOST, WON, needs_chromium
 
 pytestmark = [needs_chromium, pytest.mark.slow]
 SMALL_PHONE = {"width": 320, "height": 568}
 IS_WHOLE = "(story) => story.scrollHeight <= story.clientHeight + 1"
+NOTE_ANIMATIONS = """window.animations = [];
+  addEventListener("animationstart", (event) => animations.push(event.animationName))"""
 
 
 def test_a_won_daily_gives_the_time_and_the_streak(visit, served):
@@ -16,6 +19,13 @@ def test_a_won_daily_gives_the_time_and_the_streak(visit, served):
     game.shows(win="You won!", win_time="0:", win_streak="3-day streak", detail="3-day streak")
     assert game.page.get_by_role("status").first.evaluate(IS_WHOLE)
     assert game.page.evaluate("document.getAnimations().length") == 0  # motion is reduced
+
+
+def test_a_win_is_celebrated_where_motion_is_allowed(visit):
+    game = visit(reduced_motion="no-preference")
+    game.page.evaluate(NOTE_ANIMATIONS)
+    game.press("t" * 52).shows(headline=WON)
+    until(lambda: "sparks" in game.page.evaluate("animations"))
 
 
 @pytest.mark.parametrize(("won", "words"), [(0, "behind"), (2, "on course for"), (3, "ahead of")])

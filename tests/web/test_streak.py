@@ -1,5 +1,7 @@
 """The badge, the record, the calendar and the reminder agree about the streak."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -93,3 +95,14 @@ def test_the_earliest_deadline_is_named_first_and_each_date_is_marked(with_strea
     set_time("2027-01-07T06:00:00Z")
     game.shows(notice="Play yesterday\u2019s daily by 12:00").press("r")
     expect(game.page.locator("#calendar .at-stake")).to_have_text(["5", "6"])
+
+
+def test_the_dark_theme_tells_on_time_from_at_stake(visit):
+    def brightness(selector):
+        swatch = game.page.locator(selector).first
+        colour = swatch.evaluate("(swatch) => getComputedStyle(swatch).backgroundColor")
+        red, green, blue = map(int, re.findall(r"\d+", colour))
+        return 0.299 * red + 0.587 * green + 0.114 * blue
+
+    game = visit(color_scheme="dark").press("r").shows(streak=0)
+    assert brightness(".legend .finished") > 2 * brightness(".legend .at-stake")
