@@ -40,12 +40,12 @@ def test_a_redis_that_would_evict_counts_as_full_from_90_percent(tmp_path):
         fill(redis, 0.92)
         outlast_memory_readings()
         assert served.get("/readyz").status_code == 503
-        assert served.post("/v1/games").status_code == 503
+        assert {served.post("/v1/games").status_code for _ in range(8)} == {503}
         assert served.post(f"{game}/turn").ok
         assert redis("INFO", "stats")["evicted_keys"] == 0
         redis("DEL", *redis("KEYS", "other:*"))
         outlast_memory_readings()
-        assert served.post("/v1/games").status_code == 201
+        assert {served.post("/v1/games").status_code for _ in range(8)} == {201}
 
 
 def test_with_allow_eviction_games_are_dealt_and_evictions_are_made_known(tmp_path):
@@ -152,3 +152,14 @@ def test_a_user_that_lacks_any_command_is_not_ready(least, own_redis, capsys):
         own_redis("DEL", "clock:clock-solitaire:ready")
         assert api.get("/readyz").status_code == 200
     assert api_for(least, test_mode=False).get("/readyz").status_code == 503  # with no prefix
+
+
+def test_sentinels_may_need_a_user_name(tmp_path):
+    allowed = [f"+sentinel|{each}" for each in ("master", "replicas", "sentinels")]
+    allowed.append("+sentinel|get-master-addr-by-name")
+    with stores.sentinel(tmp_path, priorities=[]) as group:
+        for sentinel in group.sentinels:
+            sentinel("ACL", "SETUSER", "asker", "on", ">other", *allowed)
+        address = group.url.partition("?")[0]
+        api = api_for(f"{address}?sentinel_username=asker&sentinel_password=other")
+        assert api.post("/v1/games").status_code == 201

@@ -266,17 +266,6 @@ def test_a_clusters_master_goes_on_once_its_replica_is_marked_as_failed(tmp_path
     assert NO_REPLICA in capsys.readouterr().err
 
 
-def test_sentinels_may_need_a_user_name(tmp_path):
-    allowed = [f"+sentinel|{each}" for each in ("master", "replicas", "sentinels")]
-    allowed.append("+sentinel|get-master-addr-by-name")
-    with stores.sentinel(tmp_path, priorities=[]) as group:
-        for sentinel in group.sentinels:
-            sentinel("ACL", "SETUSER", "asker", "on", ">other", *allowed)
-        address = group.url.partition("?")[0]
-        api = api_for(f"{address}?sentinel_username=asker&sentinel_password=other")
-        assert api.post("/v1/games").status_code == 201
-
-
 @pytest.mark.parametrize("command", ["WAIT", "INFO"])
 def test_a_user_that_lacks_a_command_plays_with_one_warning(pair, capsys, command):
     pair.master("ACL", "SETUSER", "service", f"-{command}")
