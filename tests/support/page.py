@@ -32,6 +32,13 @@ def installed(game):
     return game
 
 
+def hold(game, pattern):
+    """Returns the requests that match, each of which waits until it is let through."""
+    held = []
+    game.page.route(pattern, lambda route: held.append(route))
+    return held
+
+
 class Game:
     def __init__(self, page, served):
         self.page = page

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import until
-from tests.support.page import BLOCK_STORAGE, LOST, Game, needs_chromium
+from tests.support.page import BLOCK_STORAGE, LOST, Game, hold, needs_chromium
 
 pytestmark = [needs_chromium, pytest.mark.slow]
 
@@ -111,6 +111,17 @@ def test_an_old_answer_hides_no_standing_problem(visit):
     game.stored(move_count=1)
     game.press("c").shows(notice="Your next game").offline()
     game.page.evaluate("dispatchEvent(new Event('focus'))")
+    game.shows(notice="The connection is lost")
+
+
+def test_an_answer_from_a_slow_spell_does_not_hide_a_lost_connection(visit):
+    game = visit(service_workers="block")
+    held = hold(game, "**/v1/**")
+    game.press("t").shows(notice="slow to answer")
+    game.press("c").shows(notice="Your next game")
+    game.page.route("**/v1/**", lambda route: route.abort())
+    for request in held:
+        request.abort()
     game.shows(notice="The connection is lost")
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import until
-from tests.support.page import WON, Game, needs_chromium
+from tests.support.page import WON, Game, hold, needs_chromium
 
 pytestmark = [needs_chromium, pytest.mark.slow]
 
@@ -56,13 +56,6 @@ def test_the_dialog_never_shows_the_last_games_picture(visit):
 
 def shared_text(game):
     return game.shows(sharing="Copy").page.get_by_label("The text to share").input_value()
-
-
-def hold(game, pattern):
-    """Returns the requests that match, each of which waits until it is let through."""
-    held = []
-    game.page.route(pattern, lambda route: held.append(route))
-    return held
 
 
 def test_a_replay_of_todays_daily_is_shared_with_no_picture(visit):

@@ -65,8 +65,9 @@ export function asItIsNow() {
 /** Answers what the player has just asked for. An old answer must hide nothing. @param {Notice} notice */
 export function answer(notice) {
   const isUnchanged = asItIsNow();
-  const wasTroubled = troubled();
-  notify("answer", { holds: () => isUnchanged() && (wasTroubled || !troubled()), ...notice });
+  const knownTrouble = troubled();
+  const hasNewTrouble = () => troubled() && troubled() !== knownTrouble;
+  notify("answer", { holds: () => isUnchanged() && !hasNewTrouble(), ...notice });
 }
 
 export function newGame() {
