@@ -42,10 +42,17 @@ pins: ## Write constraints.txt from the newest versions that pyproject.toml allo
 	{ head -n 1 constraints.txt; build/pins/bin/pip freeze --exclude-editable; } > build/pins.txt
 	mv build/pins.txt constraints.txt
 
-.venv/.service: pyproject.toml constraints.txt
+# A virtual environment holds its own path, so it is made again once the checkout has moved.
+ifneq ($(shell read -r folder 2>/dev/null < .venv/.folder; printf %s "$$folder"),$(CURDIR))
+.PHONY: .venv/.folder
+endif
+.venv/.folder:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name it as in: make run PYTHON=python3.12")'
+	@$(PYTHON) -m venv --clear .venv
+	@pwd -P > $@
+
+.venv/.service: .venv/.folder pyproject.toml constraints.txt
 	@echo "Installing into .venv ..." >&2
-	@$(PYTHON) -m venv .venv
 	@$(INSTALL) -e .
 	@# A failure is ignored, since REDIS_URL may name a server elsewhere.
 	@$(FIND_REDIS) 2>/dev/null || $(CONDA_REDIS) || $(INSTALL) -e '.[embedded]' || true

@@ -2,6 +2,11 @@
 groups:
   - name: clock-solitaire
     rules:
+      - alert: ClockServiceDown
+        expr: absent(clock_store_up)
+        for: 1m
+        annotations:
+          summary: No process of the service answers Prometheus, so it is down or out of reach.
       - alert: ClockStoreDown
         expr: clock_store_up == 0
         for: 1m

@@ -10,9 +10,12 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError
-from urllib.request import Request, urlopen
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
 
 URL = os.environ.get("CLOCK_URL", "http://localhost:8000")
+IS_LOCAL = urlsplit(URL).hostname in ("localhost", "127.0.0.1", "::1")
+opener = build_opener(ProxyHandler({} if IS_LOCAL else None))  # a proxy cannot reach localhost
 FILE = Path("clock-offline.json")
 PACK = [rank + suit for rank in "A23456789TJQK" for suit in "CDHS"]
 saved = json.loads(FILE.read_text()) if FILE.exists() else {"token": None, "games": {}}
@@ -44,7 +47,7 @@ def call(method: str, path: str, **fields: object) -> Any:
     request.add_header("Content-Type", "application/json")
     if saved["token"]:
         request.add_header("Authorization", f"Bearer {saved['token']}")
-    return json.load(urlopen(request, timeout=12))
+    return json.load(opener.open(request, timeout=12))
 
 
 def deliver() -> None:

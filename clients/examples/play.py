@@ -7,9 +7,12 @@ import uuid
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
-from urllib.request import Request, urlopen
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
 
 URL = os.environ.get("CLOCK_URL", "http://localhost:8000")
+IS_LOCAL = urlsplit(URL).hostname in ("localhost", "127.0.0.1", "::1")
+opener = build_opener(ProxyHandler({} if IS_LOCAL else None))  # a proxy cannot reach localhost
 
 
 def post(path: str, **fields: object) -> Any:
@@ -18,7 +21,7 @@ def post(path: str, **fields: object) -> Any:
     request = Request(f"{URL}/v1{path}", json.dumps(fields).encode(), headers)
     for attempt in range(6):
         try:
-            return json.load(urlopen(request, timeout=10))
+            return json.load(opener.open(request, timeout=10))
         except HTTPError as error:
             if error.code < 500 and error.code not in (408, 429):
                 return json.load(error)  # a problem, such as that the game has expired

@@ -136,3 +136,8 @@ def test_a_proxys_login_is_ignored(api, login):
     assert api.post("/v1/games", headers=proxy).status_code == 201
     assert api.post("/v1/daily/games", headers=proxy | user()).status_code == 201
     assert problem(api.get("/v1/players/me", headers=proxy)) == (401, "unauthorized")
+
+
+def test_a_bad_app_key_is_not_called_a_player(api):
+    refused = api.post("/v1/games", headers={"Clock-Key": "unknown"})
+    assert refused.json["title"] == "Token or key not accepted"

@@ -8,6 +8,7 @@ from tests.support import ROOT
 from tests.support.docs import blocks
 from tests.support.page import WON, needs_chromium
 from tests.support.served import COMMAND, Served, succeed
+from tests.support.stores import free_port
 
 PAGE = (ROOT / "clients/examples/clock.html").read_text()
 OFFLINE = ROOT / "clients/examples/offline.py"
@@ -22,7 +23,8 @@ def test_the_finished_page_is_the_tutorials_steps():
 def test_the_plain_http_script_wins_through_faults(served):
     faults = [{"fault": fault} for fault in ("cut-reply", "drop-reply", "unavailable")]
     scenario = served.scenario(faults=faults)
-    printed = succeed(sys.executable, ROOT / "clients/examples/play.py", CLOCK_URL=scenario.url)
+    variables = {"CLOCK_URL": scenario.url, "http_proxy": f"http://127.0.0.1:{free_port()}"}
+    printed = succeed(sys.executable, ROOT / "clients/examples/play.py", **variables)
     assert len(printed.splitlines()) == 53
     assert printed.endswith(f"{WON}\n")
     assert scenario.report()["ok"]

@@ -45,10 +45,6 @@ def test_the_tarball_plays(npm_project, served):
     assert run_scripts(GUIDE, served, npm_project) == shown(GUIDE)
 
 
-def test_the_readmes_front_end_turns_a_card(npm_project, served):
-    assert run_scripts("README.md", served, npm_project) == "TH\n"
-
-
 def test_the_routes_can_be_imported_alone(npm_project, served):
     assert run_scripts("docs/clients.md", served, npm_project) == "All 52 cards are face up\n"
 

@@ -15,16 +15,48 @@ from tests.support.docs import blocks, run_examples, shown
 from tests.support.served import Served, succeed
 
 
-def test_the_readmes_bot_wins_the_daily(served):
-    [bot] = blocks("README.md", "python")
+def test_the_python_clients_example_wins_the_daily(served):
+    [bot] = blocks("docs/clients.md", "python")
     bot = bot.replace("http://localhost:8000", served.url)
     assert "\nWon" in succeed(sys.executable, "-c", bot, cwd=ROOT / "clients/python")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_a_pages_requests_print_what_it_says(served, page):
-    [printed] = blocks(page, "text")
-    assert run_examples(page, served) == printed
+def test_the_readmes_five_requests_get_the_answers_that_it_shows(served):
+    printed = run_examples("README.md", served).splitlines()
+    excerpts = re.findall(r"(?m)^`({.*)`$", (ROOT / "README.md").read_text())
+    assert len(excerpts) == 5
+    for excerpt, line in zip(excerpts, printed, strict=True):
+        answer = json.loads(line)
+        for field, value in json.loads(excerpt.replace(", ...}", "}")).items():
+            assert field in answer
+            assert value in (answer[field], "...")
+
+
+@pytest.mark.parametrize("name", ["clock.html", "play.py"])
+def test_the_readmes_first_60_lines_say_how_short_a_thin_client_is(name):
+    front = "\n".join((ROOT / "README.md").read_text().splitlines()[:60])
+    stated = re.search(rf"examples/{name}\)\D+(\d+)", front)[1]
+    assert int(stated) == len((ROOT / "clients/examples" / name).read_text().splitlines())
+
+
+def test_the_api_guides_requests_print_what_it_says(served):
+    [printed] = blocks("docs/api.md", "text")
+    assert run_examples("docs/api.md", served) == printed
+
+
+def test_the_table_of_routes_gives_each_operation_and_says_if_it_reads_a_token():
+    row = r"(?m)^\| `(\w+ /v1\S+)` \| `(\w+)` \|.*\| (\w*) ?\|$"
+    listed = re.findall(row, (ROOT / "docs/api.md").read_text())
+    expected = []
+    for path, item in json.loads((ROOT / "openapi/openapi.json").read_text())["paths"].items():
+        for method in {"get", "post", "put", "delete"} & set(item) if "/v1" in path else ():
+            ways = item[method].get("security", [])
+            token = ""
+            if any("playerToken" in way for way in ways):
+                token = "Optional" if {} in ways else "Needed"
+            route = f"{method.upper()} {path.replace('game_id', 'id')}"
+            expected.append((route, item[method]["operationId"], token))
+    assert sorted(listed) == sorted(expected)
 
 
 def test_the_tutorials_requests_get_the_answers_that_it_shows(served, tmp_path):

@@ -39,6 +39,7 @@ def test_the_queries_count_dailies_and_each_apps_use(tmp_path):
 @pytest.mark.parametrize(
     ("name", "labels", "values", "alert"),
     [
+        ("clock_store_up", {}, "1 stale _x8", "ClockServiceDown"),
         ("clock_store_up", {}, "1 0x9", "ClockStoreDown"),
         ("clock_store_errors_total", {"kind": "unavailable"}, "0+1x10", "ClockStoreFailing"),
         ("clock_store_errors_total", {"kind": "unreadable"}, "0x5 1x4", "ClockRecordUnreadable"),
@@ -53,7 +54,8 @@ def test_each_alert_fires_for_its_fault_alone(served, tmp_path, name, labels, va
     cases = {f"{healthy}x10": [], values: [{"labels": f'{{alertname="{alert}"}}', "value": 1}]}
     for history, alerts in cases.items():
         check = {"expr": firing, "eval_time": "10m", "exp_samples": alerts}
-        inputs = [{"series": series, "values": history}]
+        histories = {"clock_store_up": "1x10", series: history}
+        inputs = [{"series": each, "values": values} for each, values in histories.items()]
         test = {"interval": "1m", "input_series": inputs, "promql_expr_test": [check]}
         run_promtool(test, tmp_path)
 

@@ -13,7 +13,7 @@ import redis
 from clock_solitaire.private_redis.drafts import locked, make_draft
 from tests.support import program, stores
 from tests.support.api import api_for, keyed
-from tests.support.docs import blocks
+from tests.support.docs import add_acl_user, blocks
 from tests.support.served import COMMAND, Served, environment, run, succeed
 
 pytestmark = pytest.mark.slow
@@ -89,7 +89,8 @@ def test_the_guides_recipe_restores_your_own_redis(own_redis, tmp_path):
     backing_up, restoring = [b for b in blocks("docs/operations.md", "bash") if "games.rdb" in b]
     api = api_for(own_redis.url)
     before = api.deal()
-    login = {"HOST": "127.0.0.1", "PORT": own_redis.port, "REDISCLI_AUTH": stores.PASSWORD}
+    login = {"HOST": "127.0.0.1", "PORT": own_redis.port, "REDISCLI_AUTH": "secret"}
+    add_acl_user("docs/operations.md", own_redis)
     succeed("bash", "-ec", backing_up, cwd=tmp_path, **login)
     after = api.deal()
     own_redis.kill()

@@ -201,3 +201,13 @@ def test_with_no_command_it_shows_each_fault_and_ends_by_itself_or_on_ctrl_c(pla
             process.send_signal(signal.SIGINT)
         assert "unprotected_change" in process.stdout.read()
     assert process.returncode == (0 if plays_to_the_end else 1)
+
+
+@pytest.mark.slow
+def test_the_client_reaches_the_exam_directly_and_keeps_its_own_proxy_settings():
+    proxy = f"http://127.0.0.1:{free_port()}"
+    client = 'curl -s -X POST $CLOCK_URL/v1/games; echo "$http_proxy $no_proxy"'
+    variables = {"http_proxy": proxy, "no_proxy": "", "NO_PROXY": "intranet.invalid"}
+    result = run(*COMMAND, "exam", "--", "sh", "-c", client, **variables)
+    assert '"status":"playing"' in result.stdout
+    assert f"{proxy} intranet.invalid," in result.stdout

@@ -9,8 +9,10 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from contextvars import copy_context
 from functools import partial, wraps
+from ipaddress import ip_address
 from threading import Thread
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, cast
+from urllib.parse import urlsplit
 
 import httpx2
 
@@ -38,6 +40,16 @@ def _hide_game_id(record: logging.LogRecord) -> bool:
 
 for _logger in ("httpx2", "httpcore2.http11"):  # the second logs the Location header
     logging.getLogger(_logger).addFilter(_hide_game_id)
+
+
+def _is_loopback(url: str) -> bool:
+    """A proxy cannot reach this machine's loopback. A pool that is given a transport uses none."""
+    host = urlsplit(url).hostname or ""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified  # `serve --host 0.0.0.0` prints the latter
 
 
 class _PoolOwner(ConnectionSettings, Generic[Pool]):
@@ -121,11 +133,16 @@ class ClockClient(_PoolOwner[httpx2.Client]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _new_pool(self) -> httpx2.Client:
+        if _is_loopback(self.url):
+            return httpx2.Client(transport=httpx2.HTTPTransport())
+        return httpx2.Client()
+
     def _carry_out(self, step: Request | float) -> Outcome:
         if not isinstance(step, Request):
             time.sleep(step)
             return None
-        pool = self._pool_for(os.getpid(), httpx2.Client)
+        pool = self._pool_for(os.getpid(), self._new_pool)
         method, url, headers, body = step
         send = partial(pool.request, method, url, headers=headers, json=body, timeout=self.timeout)
         try:
@@ -203,11 +220,16 @@ class AsyncClockClient(_PoolOwner[httpx2.AsyncClient]):
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
+    def _new_pool(self) -> httpx2.AsyncClient:
+        if _is_loopback(self.url):
+            return httpx2.AsyncClient(transport=httpx2.AsyncHTTPTransport())
+        return httpx2.AsyncClient()
+
     async def _carry_out(self, step: Request | float) -> Outcome:
         if not isinstance(step, Request):
             await asyncio.sleep(step)
             return None
-        pool = self._pool_for(_process_and_loop(), httpx2.AsyncClient)
+        pool = self._pool_for(_process_and_loop(), self._new_pool)
         method, url, headers, body = step
         try:
             async with asyncio.timeout(self.timeout):

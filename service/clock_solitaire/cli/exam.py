@@ -107,6 +107,7 @@ def _run(
         scenario.update(tz=tz, allow_utc=True)
     variables = {"CLOCK_URL": scenario.url, "CLOCK_KEY": scenario.app_key}
     variables |= examinee.zone_variables(read_zone(tz))
+    variables |= examinee.proxy_variables(scenario.url)
     words = [word.replace("{url}", scenario.url) for word in command]
     return examinee.run(words, variables, timeout)
 

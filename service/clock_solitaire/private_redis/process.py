@@ -20,6 +20,7 @@ from ..logs import log, redact
 from ..store.database import Database
 from ..store.errors import UnavailableError
 from .data_folder import REDIS_LOG, wait_for
+from .power_cuts import cut_unfinished_write
 
 _SOCKET = "redis.sock"
 URL = f"unix://?path={_SOCKET}"  # relative, since a socket's path may have only about 100 bytes
@@ -31,6 +32,10 @@ _WITH_WATCHDOG = ("/bin/sh", "-c", '(read _ <&1; kill 0) & exec "$@" >&2', "sh")
 _ORPHAN_SECONDS = 20
 _LOADING_SECONDS = 300
 _LONGEST_BACKOFF_SECONDS = 30
+_DAMAGED = (
+    "The append-only file in {folder} is damaged. Restore a backup, or follow "
+    '"A damaged data folder" in docs/operations.md, with SERVER={program}'
+)
 _CONFIG = {
     "port": "0",
     "unixsocket": _SOCKET,
@@ -113,9 +118,11 @@ class PrivateRedis:
         try:
             if not wait_for(lambda: _stop_orphan(folder), _ORPHAN_SECONDS):
                 raise ClickException(f"An old Redis in {self._folder} will not stop. End it.")
+            cut_unfinished_write(self._program, self._folder)
             with Path(REDIS_LOG).open("ab") as output:
                 self._process = subprocess.Popen(
                     [*_WITH_WATCHDOG, self._program, *options],
+                    env=os.environ | {"LC_ALL": "C"},  # Redis 8 exits if its locale is missing
                     stdin=folder,  # so that the server holds the folder's lock while it lives
                     stdout=self._parent_pipe,
                     stderr=output,
@@ -144,6 +151,8 @@ class PrivateRedis:
             if shutil.disk_usage(".").free < 2**16:  # Redis may have been unable to log this
                 return f"The disk that holds {self._folder} is full."
             last_line = Path(REDIS_LOG).read_text(errors="replace").splitlines()[-1]
+            if "check-aof" in last_line:  # Redis's advice names a tool that may not be installed
+                return _DAMAGED.format(folder=self._folder, program=self._program)
             return f"{self._folder / REDIS_LOG} ends: {redact(last_line)}"
         return f"{self._folder / REDIS_LOG} cannot be read."
 

@@ -137,11 +137,33 @@ def test_a_socks_proxy_that_is_not_for_the_service_does_no_harm(gateway, monkeyp
     assert ClockClient(gateway.url).delete_game("id") is None
 
 
+@pytest.fixture
+def proxy(gateway, monkeypatch):
+    gateway.answer = 204, {}, b""
+    monkeypatch.setenv("http_proxy", gateway.url)
+    monkeypatch.setenv("no_proxy", "intranet.invalid")
+    return gateway
+
+
+@pytest.mark.parametrize("host", ["localhost", "127.0.0.1"])
+def test_loopback_is_reached_without_the_proxy(served, proxy, host):
+    url = f"http://{host}:{served.port}"
+    assert ClockClient(url).new_game()["status"] == "playing"
+    assert asyncio.run(AsyncClockClient(url).new_game())["status"] == "playing"
+    assert proxy.received == []
+
+
+def test_another_host_is_reached_through_the_proxy(proxy):
+    ClockClient("http://clock.invalid").delete_game("id")
+    asyncio.run(AsyncClockClient("http://clock.invalid").delete_game("id"))
+    assert [headers["Host"] for headers in proxy.received] == ["clock.invalid"] * 2
+
+
 @pytest.mark.parametrize(("name", "value"), [("SSL_CERT_FILE", "missing"), ("ALL_PROXY", "x://a")])
-def test_a_connection_that_cannot_be_set_up_is_a_clock_error(gateway, monkeypatch, name, value):
+def test_a_connection_that_cannot_be_set_up_is_a_clock_error(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     with pytest.raises(ClockError) as raised:
-        ClockClient(gateway.url).daily()
+        ClockClient("https://clock.invalid").daily()
     assert raised.value.code == "bad_setup"
 
 

@@ -31,7 +31,7 @@ KINDS = {
         "The body is not valid JSON. Send one JSON object in UTF-8, or no body."),
     "invalid_header": Kind(400, "Invalid header",
         'If-Match is malformed. Send the ETag that you last saw, such as "3", or *.'),
-    "unauthorized": Kind(401, "Unknown player",
+    "unauthorized": Kind(401, "Token or key not accepted",
         "This needs a player's token, and got none that it knows. Send Authorization: Bearer "
         "<token>, with a token from POST /v1/players.", [AUTHENTICATE]),
     "game_not_found": Kind(404, "Game not found",

@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
 from .junit import Result
@@ -33,6 +34,15 @@ def zone_variables(zone: tzinfo) -> dict[str, str]:
             raise ValueError(f"tz: No place is at {zone} now. Give a zone's name.")
     # The system may lack a zone that the service knows.
     return {"TZ": name, "TZDIR": str(files("tzdata") / "zoneinfo")}
+
+
+def proxy_variables(url: str) -> dict[str, str]:
+    """The client must reach the service directly, even if `http_proxy` is set."""
+    exempt = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")  # noqa: SIM112
+    if exempt != "*":  # programs take a star for every host only if it stands alone
+        hosts = [exempt, urlsplit(url).hostname, "localhost", "127.0.0.1", "::1"]
+        exempt = ",".join(host for host in hosts if host)
+    return {"no_proxy": exempt, "NO_PROXY": exempt}
 
 
 def run(words: list[str], variables: dict[str, str], timeout: float) -> Result:
