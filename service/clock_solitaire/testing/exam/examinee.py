@@ -38,7 +38,7 @@ def zone_variables(zone: tzinfo) -> dict[str, str]:
 
 def proxy_variables(url: str) -> dict[str, str]:
     """The client must reach the service directly, even if `http_proxy` is set."""
-    exempt = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")  # noqa: SIM112
+    exempt = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     if exempt != "*":  # programs take a star for every host only if it stands alone
         hosts = [exempt, urlsplit(url).hostname, "localhost", "127.0.0.1", "::1"]
         exempt = ",".join(host for host in hosts if host)
