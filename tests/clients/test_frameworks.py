@@ -65,6 +65,13 @@ def test_react_vue_and_svelte_show_one_play_that_outlasts_the_page(
             page.evaluate("(given) => logIn(...given)", [served.url, user])
             page.wait_for_function(f"renders.some((each) => each.startsWith('{user}'))")
         assert set(page.evaluate("renders")) == {"u1 has u1", "u2 has u2"}
+        # Each render passes a new getToken, which must not open another client.
+        rendered = page.evaluate("renders.length")
+        page.evaluate("(given) => logIn(...given)", [served.url, "u2"])
+        page.wait_for_function(f"renders.length > {rendered}")
+        page.evaluate("(url) => showStreak(url)", served.url)
+        expect(page.get_by_text("Streak: 0")).to_be_visible()
+        assert page.evaluate("[...owners.values()]") == ["u1", "u2"]
 
 
 def test_the_react_hooks_work_on_a_server(project, served):

@@ -15,11 +15,12 @@ def node():
 
 @pytest.mark.slow
 def test_every_schedule_keeps_every_promise(node):
-    assert succeed(node, HERE / "simulation.js").count("schedules kept") == 4
+    assert succeed(node, HERE / "simulation.js").count("schedules kept") == 5
 
 
 @pytest.mark.parametrize(
-    "name", ["promises", "failures", "offline", "repair", "people", "time", "deals", "formats"]
+    "name",
+    ["promises", "failures", "offline", "repair", "people", "time", "deals", "formats", "rules"],
 )
 def test_in_the_simulated_world(node, name):
     assert "# fail 0" in succeed(node, "--test-reporter=tap", HERE / f"{name}.test.js")

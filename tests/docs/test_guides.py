@@ -21,9 +21,10 @@ def test_the_python_clients_example_wins_the_daily(served):
     assert "\nWon" in succeed(sys.executable, "-c", bot, cwd=ROOT / "clients/python")
 
 
-def test_the_readmes_five_requests_get_the_answers_that_it_shows(served):
-    printed = run_examples("README.md", served).splitlines()
-    excerpts = re.findall(r"(?m)^`({.*)`$", (ROOT / "README.md").read_text())
+@pytest.mark.parametrize("page", ["README.md", "docs/offline.md"])
+def test_a_pages_five_requests_get_the_answers_that_it_shows(served, page):
+    printed = run_examples(page, served).splitlines()
+    excerpts = re.findall(r"(?m)^`({.*)`$", (ROOT / page).read_text())
     assert len(excerpts) == 5
     for excerpt, line in zip(excerpts, printed, strict=True):
         answer = json.loads(line)

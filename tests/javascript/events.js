@@ -61,7 +61,15 @@ class Life {
       );
       isSaved = (await world.run(Promise.all(taps))).includes(true);
     }
-    const isSure = isSaved && !play.gone && play.game.on_time !== false;
+    if (play.game.status === "playing") {
+      assert.notEqual(
+        this.client(device).saved(play.id)?.gone,
+        true,
+        "A player's own game is gone.",
+      );
+      return;
+    }
+    const isSure = isSaved && play.game.on_time !== false;
     if (!isSure) this.excused.add(name);
     this.results.set(name, new Set([...(this.results.get(name) ?? []), device]));
     if (world.random() < 0.2) await world.run(play.undo());
@@ -73,11 +81,11 @@ class Life {
     await this.attempt(client.mergeGuest());
   }
 
-  /** Nobody can repair a result once its device has signed out. */
+  /** Limit: a device that has signed out repairs nothing. */
   goBack(act) {
     act();
     this.hasGoneBack = true;
-    for (const [name, holders] of this.results) if (holders.size !== 1) this.excused.add(name);
+    for (const [name, holders] of this.results) if (holders.size === 0) this.excused.add(name);
   }
 
   async mendTheNetwork() {
@@ -88,6 +96,7 @@ class Life {
 
   async gather() {
     await this.mendTheNetwork();
+    this.world.sleep(4 * DAY_MS); // for a daily that was played under a fast clock
     for (const device of this.devices) await this.logIn(device);
     for (const device of [...this.devices, ...this.devices]) {
       await this.world.run(this.client(device).refresh());
@@ -139,7 +148,6 @@ export const EVENTS = {
     Object.assign(world, { isOffline: true, clockAheadMs: 3 * DAY_MS });
     const play = await life.attempt(life.client(device).daily());
     await life.finish(device, play);
-    if (play) life.excused.add(play.game.date); // its date may not have come by the end
     world.clockAheadMs = 0;
   },
   reloads: (life, device) => life.reopen(device),

@@ -122,7 +122,7 @@ test("the state is a new object after each change, and the same one otherwise", 
   const { world, client, play } = await begin();
   await world.pass(1000);
   const before = client.state;
-  play.turn();
+  await world.run(play.refresh());
   await world.run(client.flush());
   assert.equal(client.state, before);
   world.isOffline = true;

@@ -43,10 +43,12 @@ export class Model {
     if (path === "/players")
       return { status: 201, body: { token: this.#create(this.#newToken()) } };
     if (path === "/daily") return ok(this.#today());
+    if (path.endsWith("/share") && this.games.has(id))
+      return ok({ board: "a clock", picture: "/" });
     if (resource === "games" && id) return this.#answerForGame(method, id, body, upcoming);
 
     const token = headers.Authorization?.replace("Bearer ", "");
-    const player = this.userTokens.get(token) ?? token;
+    const player = this.playerOf(headers);
     if (this.departed.has(token)) return refusal(this.departed.get(token));
     if (method === "PUT" && !this.players.has(token)) this.#create(token);
     if (token && !this.players.has(player)) return refusal("unknown");
@@ -63,6 +65,11 @@ export class Model {
     else if (player === token) this.#remove(token, "deleted");
     else this.deleteUser(player);
     return { status: 204 };
+  }
+
+  playerOf(headers) {
+    const token = headers.Authorization?.replace("Bearer ", "");
+    return this.userTokens.get(token) ?? token;
   }
 
   userToken(user) {

@@ -135,8 +135,10 @@ test("a service that is restored to an earlier version is brought up to date", a
   assert.equal(served.position, 4);
 });
 
-test("a game that has gone is not resumed, until the service has it again", async () => {
-  const { world, client, play, served } = await begin();
+test("someone else's game that has gone is not resumed, until the service has it again", async () => {
+  const { world, served } = await begin();
+  const client = await new Device(world).client();
+  const play = await world.run(client.resume(served.id));
   world.model.games.clear();
   play.turn();
   await world.run(client.flush());
@@ -251,7 +253,7 @@ test("each public name is there: one may be added here, and never removed", asyn
   const { client, play } = await begin();
   const ofClient = `newGame daily resume saved flush close refresh record today now games token
     checkToken useToken deletePlayer connection storageTrouble subscribe state error cardImage undelivered signOut mergeGuest
-    plays streak date hasGuest`;
+    plays streak date hasGuest waiting signedOut`;
   const ofPlay = `game turn undo subscribe gone overtaken moves upcoming odds elapsedMs nextWasSeen
     title owner refresh share hint id deal`;
   const missing = (names, owner) => names.split(/\s+/).filter((name) => !(name in owner));

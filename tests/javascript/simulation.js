@@ -2,6 +2,7 @@
 // Run it as `node simulation.js [KIND] [SCHEDULES] [FIRST_SEED]`.
 
 import assert from "node:assert/strict";
+import { anyCalls } from "./calls.js";
 import { PAIRS, pairOfEvents } from "./events.js";
 import { DEALS, Device, WINNABLE, World } from "./world.js";
 
@@ -186,7 +187,7 @@ async function twoDevices(seed) {
   for (const move in guesses) assert.equal(session.served.guesses[move], guesses[move]);
 }
 
-const KINDS = { tabsOfOneDevice, oneTabAtATime, twoDevices, pairOfEvents };
+const KINDS = { tabsOfOneDevice, oneTabAtATime, twoDevices, pairOfEvents, anyCalls };
 const [chosen, schedules, firstSeed = 0] = process.argv.slice(2);
 for (const kind of chosen ? [chosen] : Object.keys(KINDS)) {
   const count = Number(schedules ?? (kind === "pairOfEvents" ? PAIRS.length : 200));

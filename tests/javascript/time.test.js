@@ -84,6 +84,7 @@ test("the offset is dropped for good once the device's clock is put back", async
   world.isOffline = true;
   world.clockAheadMs = 0;
   assert.equal(client.now(), world.now);
+  await world.pass(1500);
   world.sleep(4 * DAY_MS);
   assert.equal(client.now(), world.now);
 });
@@ -104,12 +105,22 @@ test("a daily that is not open yet waits for its date, and holds up nothing", as
   assert.equal(onTimeDates(record()), 1);
 });
 
-test("a daily that is not open yet does not stop a sign-out", async () => {
+test("a daily that is not open yet stops a sign-out", async () => {
   const { world, client } = await visited();
   world.isOffline = true;
   world.clockAheadMs = 3 * DAY_MS;
   finish(await world.run(client.daily()));
+  world.clockAheadMs = 0;
   world.isOffline = false;
-  await world.run(client.signOut());
-  assert.equal(client.token, undefined);
+  await assert.rejects(world.run(client.signOut()), { code: "undelivered" });
+  assert.equal(client.waiting, 1);
+});
+
+test("reading the time writes nothing", async () => {
+  const { world, device, client } = await visited();
+  const before = [...device.stored.keys()];
+  world.clockAheadMs = -3 * DAY_MS;
+  client.now();
+  await world.pass(0);
+  assert.deepEqual([...device.stored.keys()], before);
 });

@@ -1,4 +1,4 @@
-// The latest release's client plays against this service at SERVICE_URL, and this client takes over
+// Release 2.0's client plays against this service at SERVICE_URL, and this client takes over
 // its storage. RELEASE is a checkout of that release.
 
 import assert from "node:assert/strict";
@@ -136,3 +136,41 @@ for (const hasReturned of [false, true]) {
     assert.equal(client.streak.best, 0);
   });
 }
+
+/** One result is delivered and two wait. To the device, a deletion with no note is a restore. */
+async function leaveResultsWaiting(client, link) {
+  finish(await client.newGame());
+  await client.flush();
+  const begun = await client.newGame();
+  link.send = () => Promise.reject(new TypeError());
+  finish(begun);
+  finish(await client.daily());
+}
+
+test("a user's waiting results count, though the service has lost the user", async () => {
+  const headers = { "Clock-Key": "test_js", "Clock-User": randomUUID() };
+  const asApp = (method, path = "") => fetch(`${url}/v1/players/me${path}`, { method, headers });
+  const getToken = async () => (await (await asApp("POST", "/tokens")).json()).token;
+  const upgrade = await playOnRelease(leaveResultsWaiting, { id: headers["Clock-User"], getToken });
+  await asApp("DELETE");
+  const client = await upgrade(watched(withNoNote).send);
+  await client.close();
+  assert.equal(client.record.random.played, 1);
+  assert.equal(client.record.daily.current_streak, 1);
+});
+
+test("a guest's waiting results go to a new code, and the error says that the old is unknown", async () => {
+  let token;
+  const upgrade = await playOnRelease(async (client, link) => {
+    await leaveResultsWaiting(client, link);
+    token = client.token;
+  });
+  const headers = { Authorization: `Bearer ${token}` };
+  await fetch(`${url}/v1/players/me`, { method: "DELETE", headers });
+  const client = await upgrade(watched(withNoNote).send);
+  await client.close();
+  assert.notEqual(client.token, token);
+  assert.equal(client.error.reason, "unknown");
+  assert.equal(client.record.random.played, 1);
+  assert.equal(client.record.daily.current_streak, 1);
+});

@@ -90,7 +90,7 @@ export class World {
     return this.run(this.wait(ms), ms + 1);
   }
 
-  async fetch(url, { method, headers, body }) {
+  async fetch(url, { method, headers, body, onAnswer }) {
     const fault = this.random() < this.faultRate ? this.pick(FAULTS) : undefined;
     await this.wait(this.below(fault === "late" ? 15_000 : 60));
     if (this.isOffline || fault === "refused") throw new TypeError("Failed to fetch");
@@ -102,7 +102,9 @@ export class World {
     if (fault === "portal")
       return response(200, this.pick(["<html>", "{}", '{"id": "a"}', "null"]));
     this.requests.push(`${method} ${url.match(/(\w+)(\?|$)/)[1]}`);
+    const player = this.model.playerOf(headers);
     const answer = this.model.answer(method, url, headers, body);
+    onAnswer?.({ method, url, player, body: JSON.parse(body ?? "{}") }, answer);
     const text = JSON.stringify(answer.body) ?? "";
     await this.wait(this.below(60));
     if (fault === "dropped") throw new TypeError("Failed to fetch");
@@ -136,6 +138,8 @@ export function response(status, text, headers = {}) {
 export class Device {
   stored = new Map();
   tabs = [];
+  /** If it is set, it is called with each of the device's requests, and the service's answer. */
+  onAnswer;
 
   constructor(world, { slowMs = 0, lagMs = 0 } = {}) {
     Object.assign(this, { world, slowMs, lagMs });
@@ -146,7 +150,9 @@ export class Device {
     const { world } = this;
     const tab = new Tab(this);
     this.tabs.push(tab);
-    const fetch = (...request) => tab.unlessDead(() => world.fetch(...request));
+    const { onAnswer } = this;
+    const fetch = (address, request) =>
+      tab.unlessDead(() => world.fetch(address, { ...request, onAnswer }));
     const getToken = ({ id }) => {
       if (world.isOffline) throw new TypeError("Failed to fetch");
       return world.model.userToken(this.loggedIn ?? id);

@@ -67,8 +67,10 @@ export class ApiError extends Error {
     this.requestId = requestId;
     /** What `fetch` threw, if it threw. */
     this.cause = cause;
+    const mayPass = [0, 408, 429].includes(status) || status >= 500;
+    // A redirected request may have been carried out, and would be redirected again.
     /** Whether the same request may succeed later. */
-    this.retryable = [0, 408, 429].includes(status) || status >= 500;
+    this.retryable = mayPass && code !== "redirected";
   }
 
   /** @type {(field: string, cure: string) => ApiError} As the service would refuse that field. */

@@ -1,34 +1,37 @@
-// The Clock Solitaire client: instant, offline and exactly once. public.ts describes each member.
+// The client that a front end calls. public.ts describes each member, and sync.js has the loop that
+// delivers the games.
 
 import { Account } from "./account.js";
 import { ApiError } from "./api.js";
-import { ConnectionStatus, Listeners, within } from "./connection.js";
+import { ConnectionStatus, Listeners } from "./connection.js";
 import * as dealer from "./dealer.js";
-import { Delivery } from "./delivery.js";
 import { SavedGames } from "./games.js";
 import { Identity } from "./identity.js";
-import { defaultStorage, keysOrNone } from "./keys.js";
 import { Play } from "./play.js";
-import { Repair } from "./repair.js";
+import { countResults } from "./record.js";
 import { fileNameOf } from "./rules.js";
+import { share } from "./sharing.js";
 import { snapshot } from "./snapshot.js";
-import { merge } from "./state.js";
+import { combine } from "./state.js";
 import { SharedStorage } from "./storage.js";
+import { defaultStorage, keysOrNone } from "./storage-kinds.js";
+import { SyncLoop } from "./sync.js";
 import { ServiceTime } from "./time.js";
 import { nameOf, UserIdentity } from "./user.js";
+import { Waiting } from "./waiting.js";
 
 /**
  * @import {Day, Deal} from "./api.js"
  * @import {Client as PublicClient, ClientOptions, ClientState} from "./public.js"
- * @import {State} from "./types.js"
+ * @import {Parts, State} from "./types.js"
+ * @typedef {ClientOptions & Required<Pick<ClientOptions, "storage">>} Options
  */
 
 export { ApiError };
 
-const LAST_TAPS_MS = 3000;
-const DATE_MS = 1000; // for midnight, and the streak's deadlines
-const LOOK_MS = 2000; // for other tabs' writes, where no event tells of them
-const RETRY_MS = 30_000; // for a refused token, a stale record or a lost connection
+const TICK_MS = 1000; // for midnight, and the streak's deadlines
+const OTHER_TABS_MS = 2000; // for other tabs' writes, where no event tells of them
+const RETRY_MS = 30_000; // for a refused token, a failed repair or a lost connection
 const OLD_FORMATS = /^clock(-[34] |:token|:game|:play:)/;
 
 /** @type {(options: ClientOptions) => Promise<PublicClient>} */
@@ -38,6 +41,30 @@ export async function openClient({ url, storage = defaultStorage(), fetch, user 
   return client.start();
 }
 
+/** @type {(options: Options, onChange: (names?: string[]) => void) => Parts} */
+function makeParts({ url, storage, fetch, user }, onChange) {
+  const status = new ConnectionStatus(url, fetch, onChange);
+  const { api } = status;
+  const prefix = `clock-5 ${api.url} ${user ? nameOf(user) : "guest"} `;
+  const store = new SharedStorage(storage, prefix, combineValues, onChange);
+  const time = new ServiceTime(store, api);
+  const listOwners = () => [identity.owner, ...identity.guests.map((guest) => guest.token)];
+  const games = new SavedGames(store, time, listOwners);
+  const parts = { api, status, store, time, games };
+  /** @type {Identity} */
+  const identity = user ? new UserIdentity(parts, user) : new Identity(parts);
+  return { ...parts, identity };
+}
+
+/**
+ * Two tabs' copies of a play are combined. Of any other value, the later copy stands.
+ * @type {(a: any, b: any) => unknown}
+ */
+function combineValues(a, b) {
+  if (a.copy) return combine(a, b);
+  return b.at > a.at ? b : a;
+}
+
 class Client {
   /** @type {Listeners<[ClientState]>} */
   #listeners = new Listeners();
@@ -45,63 +72,55 @@ class Client {
   #plays = new Map();
   /** @type {ReturnType<typeof setInterval>[]} */
   #timers = [];
-  #wasInTrouble = false;
   #options;
   #parts;
-  #repair;
-  #delivery;
+  #loop;
+  #waiting;
   #account;
 
-  /** @param {ClientOptions & Required<Pick<ClientOptions, "storage">>} options */
+  /** @param {Options} options */
   constructor(options) {
-    const { url, storage, fetch, user } = options;
-    const status = new ConnectionStatus(url, fetch, () => this.#onChange());
-    const { api } = status;
-    const store = new SharedStorage(
-      storage,
-      `clock-5 ${api.url} ${user ? nameOf(user) : "guest"} `,
-      (a, b) => (a.copy ? merge(a, b) : b.at > a.at ? b : a),
-      (names) => this.#onChange(names),
-    );
-    const time = new ServiceTime(store, api);
-    const identity = user ? new UserIdentity(store, status, user) : new Identity(store, status);
-    const parts = { api, status, store, time, identity };
-    identity.onRecover = () => this.refresh();
-    this.url = api.url;
+    const parts = makeParts(options, (names) => this.#tellListeners(names));
+    const loop = new SyncLoop(parts);
+    parts.identity.onRecover = () => loop.requestRepair();
+    parts.status.onEndOfOutage = () => loop.noteEndOfOutage();
+    this.url = parts.api.url;
     this.#options = options;
-    this.#parts = { ...parts, games: new SavedGames(parts) };
-    this.#repair = new Repair(this.#parts);
-    this.#delivery = new Delivery(this.#parts, this.#repair);
-    this.#account = new Account(this.#parts, this.#delivery, this.#repair);
-    this.state = snapshot(this.#parts, this.#delivery);
+    this.#parts = parts;
+    this.#loop = loop;
+    this.#waiting = new Waiting(parts, loop);
+    this.#account = new Account(parts, this.#waiting);
+    this.state = snapshot(parts, loop, this.#waiting);
   }
 
+  /** Reads the saved data. */
   async load() {
-    const { storage } = this.#options;
-    const { store, identity, games } = this.#parts;
+    const { storage, user } = this.#options;
+    const { store, identity, games, time } = this.#parts;
     const keys = await keysOrNone(storage);
     await store.sync({ thoroughly: true });
     if (storage && keys.some((key) => OLD_FORMATS.test(key))) {
       const { migrate } = await import("./migration.js");
-      await migrate(storage, this.#parts);
+      this.#loop.finishMigration = await migrate(storage, this.#parts);
     }
     // If the token's own entry was damaged, a play still has the token.
     const owner = games.all()[0]?.owner;
-    const isTokenLost = store.trouble === "damaged" && !this.#options.user && !identity.token;
+    const isTokenLost = store.trouble === "damaged" && !user && !identity.token;
     if (isTokenLost && owner) await identity.saveToken(owner, "migrated");
+    time.dropStaleOffset();
     return this;
   }
 
   start() {
     this.#timers = [
-      setInterval(() => this.#onChange(), DATE_MS),
-      setInterval(this.#look, LOOK_MS),
+      setInterval(this.#tick, TICK_MS),
+      setInterval(this.#lookAtOtherTabs, OTHER_TABS_MS),
       setInterval(this.#retry, RETRY_MS),
     ];
     for (const timer of this.#timers) Object(timer).unref?.(); // so that a script in Node can end
     globalThis.addEventListener?.("storage", this.#onStorageEvent);
     if (this.#parts.identity.owner) this.refresh();
-    this.#delivery.send();
+    this.#loop.run();
     return Object.assign(this, this.state);
   }
 
@@ -114,21 +133,29 @@ class Client {
     return this.#parts.time.now();
   }
 
-  /** @type {(listener: (state: ClientState) => void) => () => void} */
-  subscribe = (listener) => this.#listeners.add(listener, this.state);
+  /** @type {PublicClient["subscribe"]} */
+  subscribe = (listener) => {
+    listener(this.state);
+    return this.#listeners.add(listener);
+  };
 
-  /** @type {(card: string, format?: "svg" | "png") => string} */
+  /** @type {PublicClient["cardImage"]} */
   cardImage(card, format = "svg") {
     return `${this.url}/pictures/cards/${fileNameOf(card)}.${format}`;
   }
 
-  /** @param {Deal} [deal] @param {string} [title] */
+  /**
+   * @param {Deal} [deal]
+   * @param {string} [title]
+   */
   newGame(deal = {}, title = undefined) {
+    this.#parts.identity.lastGuestsError = undefined;
     return dealer.newGame(this.#parts, deal, title).then(this.#open);
   }
 
   /** @param {Day} [day] */
   daily(day = {}) {
+    this.#parts.identity.lastGuestsError = undefined;
     return dealer.daily(this.#parts, day).then(this.#open);
   }
 
@@ -137,10 +164,11 @@ class Client {
     await this.#parts.store.sync();
     const saved = this.#parts.games.find(id);
     if (saved && saved.served.status !== "gone") {
-      this.#playOf(saved).refresh();
+      this.#loop.requestComparison(saved.id);
       return id ? this.#open(saved) : this.#playOf(saved);
     }
-    const fetched = id ? await dealer.fetchGame(this.#parts, id) : undefined;
+    if (!id) return undefined;
+    const fetched = await dealer.fetchGame(this.#parts, id);
     return fetched && this.#open(fetched);
   }
 
@@ -158,18 +186,19 @@ class Client {
     const listed = await dealer.listGames(this.#parts);
     const unlisted = this.#parts.games.ofPlayer().filter(({ served: { status, game } }) => {
       if (!listed) return status !== "gone";
-      return status === "undealt" && !listed.some(({ date }) => date && date === game.date);
+      const isDateListed = listed.some(({ date }) => date && date === game.date);
+      return status === "undealt" && !isDateListed;
     });
     return [...unlisted.map((state) => this.#playOf(state).game), ...(listed ?? [])];
   }
 
   async refresh() {
-    await Promise.allSettled([this.#repair.run(), this.#parts.time.fetch()]);
-    this.#delivery.send();
+    await Promise.all([this.#waiting.forRepair(), this.#waiting.forClock()]);
   }
 
   /** @type {PublicClient["checkToken"]} */
   checkToken = (token) => this.#account.checkToken(token);
+
   /** @type {PublicClient["signOut"]} */
   signOut = ({ discard = false } = {}) => this.#account.signOut(discard);
 
@@ -184,39 +213,34 @@ class Client {
   hasGuest() {
     return this.#withGuest(async (guest) => {
       const { identity, games } = guest.#parts;
-      const { random, winnable, daily } = identity.record ?? {};
-      const hasTapped = games.ofPlayer().some(({ copy }) => copy.furthest > 0);
-      return Boolean(
-        identity.token && (hasTapped || random?.played || winnable?.played || daily?.played),
-      );
+      if (!identity.token) return false;
+      if (identity.record && countResults(identity.record) > 0) return true;
+      return games.ofPlayer().some(({ copy }) => copy.furthest > 0);
     });
   }
 
   async mergeGuest() {
     if (!this.#options.user) return false;
-    return this.#withGuest((guest) => this.#account.mergeGuest(guest.#account));
+    return this.#withGuest((guest) => {
+      guest.#loop.run();
+      return this.#account.mergeGuest(guest.#account);
+    });
   }
 
-  async flush() {
-    const delivery = this.#delivery;
-    do {
-      await delivery.until(() => delivery.isIdle);
-      await this.#repair.latest;
-      if (this.#repair.isStale) await this.refresh();
-    } while (!delivery.isIdle);
+  flush() {
+    return this.#waiting.forEverything();
   }
 
   async close() {
-    const { store, status } = this.#parts;
-    const delivery = this.#delivery;
+    const { store, status, games } = this.#parts;
     await store.sync();
-    const sendAll = () => delivery.until(() => delivery.isIdle);
-    if (!store.isSaved) await within(LAST_TAPS_MS, sendAll()).catch(() => {});
+    if (!store.isSaved) await this.#waiting.forLastTaps();
     for (const timer of this.#timers) clearInterval(timer);
     globalThis.removeEventListener?.("storage", this.#onStorageEvent);
     status.close();
+    this.#loop.wake();
     await store.sync();
-    return store.isSaved || delivery.waiting().length === 0;
+    return store.isSaved || games.waiting().length === 0;
   }
 
   /** @type {<T>(act: (guest: Client) => Promise<T>) => Promise<T>} */
@@ -225,13 +249,16 @@ class Client {
     return act(guest).finally(() => guest.close());
   }
 
-  /** @type {(state: State) => Promise<Play>} */
+  /**
+   * Saves a game as the one that was played last.
+   * @type {(state: State) => Promise<Play>}
+   */
   #open = async (state) => {
     const { games, status, time } = this.#parts;
     const saving = games.putAsLatest(state);
     const play = this.#playOf(games.get(state.id) ?? state);
     await saving;
-    this.#delivery.send();
+    this.#loop.wake();
     // This learns the service's clock, or finds that the service is back.
     if (!time.today || status.isOutOfReach) this.refresh();
     return play;
@@ -239,13 +266,13 @@ class Client {
 
   /** @type {(state: State) => Play} */
   #playOf = (state) => {
-    const play = this.#plays.get(state.id) ?? new Play(state, this.#host());
+    const play = this.#plays.get(state.id) ?? new Play(state, this.#newHost());
     this.#plays.set(state.id, play);
     return play;
   };
 
   /** @returns {import("./play.js").Host} */
-  #host() {
+  #newHost() {
     const { store, games } = this.#parts;
     const { erasures } = store;
     return {
@@ -253,47 +280,45 @@ class Client {
       saveTap: (play, state, endsTheGame) => {
         this.#plays.set(play.id, play); // a front end may hold on to a play that has been pruned
         const saving = games.putAsLatest(state, endsTheGame);
-        this.#delivery.send();
+        this.#loop.wake();
         return saving;
       },
-      refresh: (state) => this.#delivery.check(state).catch(() => {}), // `connection` reports it
-      share: (state) => this.#delivery.share(state),
+      refresh: (state) => this.#loop.compare(state.id),
+      share: (state) => share(this.#parts, this.#loop, this.#waiting, state),
     };
   }
 
-  #look = async () => {
-    await this.#parts.store.sync({ thoroughly: true });
-    this.#parts.games.prune();
-    // This sends what another tab has left. A tab that is in use sends its own taps.
-    const isInUse = Math.abs(Date.now() - (this.#parts.games.find()?.tappedAt ?? 0)) < LOOK_MS;
-    if (!isInUse) this.#delivery.send();
+  #tick = () => {
+    this.#parts.time.dropStaleOffset();
+    this.#tellListeners();
+  };
+
+  #lookAtOtherTabs = async () => {
+    const { store, games } = this.#parts;
+    await store.sync({ thoroughly: true });
+    games.prune();
+    // The loop sends what another tab has left. A tab that is in use sends its own taps.
+    const lastTapAt = games.find()?.tappedAt ?? 0;
+    const isInUse = Math.abs(Date.now() - lastTapAt) < OTHER_TABS_MS;
+    if (!isInUse) this.#loop.wake();
   };
 
   #onStorageEvent = () => this.#parts.store.sync();
 
   #retry = () => {
-    if (this.#repair.isStale || this.state.connection === "lost") this.refresh();
+    if (this.#loop.isRepairDue || this.state.connection === "lost") this.refresh();
   };
 
   /** @param {string[]} [names] The saved values that have changed. */
-  #onChange(names = []) {
-    const { games, status } = this.#parts;
+  #tellListeners(names = []) {
+    const { games } = this.#parts;
     for (const name of names) {
       this.#plays.get(name)?.update(games.get(name));
       if (!games.get(name)) this.#plays.delete(name);
     }
-
     const before = this.state;
-    const next = snapshot(this.#parts, this.#delivery, before);
+    const next = snapshot(this.#parts, this.#loop, this.#waiting, before);
     Object.assign(this, next, { state: next });
-    // An outage may have been a failover or a restore.
-    const hasRecovered = this.#wasInTrouble && !status.failure;
-    this.#wasInTrouble = Boolean(status.failure) && status.connection !== "ok";
-    if (hasRecovered) this.#repair.isStale = true;
-    if (hasRecovered && !this.#repair.isFetching) this.refresh();
-    const hasDelivered = before.undelivered > 0 && next.undelivered === 0;
-    if (hasDelivered) this.#repair.fetchRecord().catch(() => {});
-    this.#delivery.wake();
-    if (names.length > 0 || this.state !== before) this.#listeners.call(this.state);
+    if (names.length > 0 || next !== before) this.#listeners.call(next);
   }
 }

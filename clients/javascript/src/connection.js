@@ -10,9 +10,15 @@ export class ConnectionStatus {
   connection = "ok";
   /** @type {ApiError | undefined} The latest outage, until the service answers. */
   failure;
+  /** Called when the service answers after `connection` has shown an outage. */
+  onEndOfOutage = () => {};
   #failuresInARow = 0;
 
-  /** @param {string} url @param {typeof globalThis.fetch | undefined} fetch @param {() => void} onChange */
+  /**
+   * @param {string} url
+   * @param {typeof globalThis.fetch | undefined} fetch
+   * @param {() => void} onChange
+   */
   constructor(url, fetch, onChange) {
     this.fetch = fetch;
     this.onChange = onChange;
@@ -36,18 +42,28 @@ export class ConnectionStatus {
 
   /** @param {ApiError} [error] */
   #noteAttempt(error) {
-    if (error && isOutage(error)) {
-      this.failure = error;
-      this.#failuresInARow++;
-      // A single failure is not worth telling the player, since the first retry usually succeeds.
-      const isBrief = error.retryable && this.#failuresInARow < 2 && error.retryAfterSeconds <= 1;
-      if (!isBrief) this.connection = error.retryable && error.status > 0 ? "busy" : "lost";
-    } else {
-      this.failure = undefined;
-      this.#failuresInARow = 0;
-      this.connection = "ok";
-    }
+    if (error && isOutage(error)) this.#noteOutage(error);
+    else this.#noteAnswer();
     this.onChange();
+  }
+
+  /** @param {ApiError} error */
+  #noteOutage(error) {
+    this.failure = error;
+    this.#failuresInARow++;
+    // A single failure is not worth telling the player, since the first retry usually succeeds.
+    const isBrief = error.retryable && this.#failuresInARow < 2 && error.retryAfterSeconds <= 1;
+    if (isBrief) return;
+    const isOverloaded = error.retryable && error.status > 0;
+    this.connection = isOverloaded ? "busy" : "lost";
+  }
+
+  #noteAnswer() {
+    const wasInOutage = Boolean(this.failure) && this.connection !== "ok";
+    this.failure = undefined;
+    this.#failuresInARow = 0;
+    this.connection = "ok";
+    if (wasInOutage) this.onEndOfOutage();
   }
 }
 
@@ -56,14 +72,21 @@ export function hasCode(error, code) {
   return error instanceof ApiError && error.code === code;
 }
 
-/** @type {(code: string) => (error: unknown) => undefined} For `catch`. It throws any other error. */
+/**
+ * Returns a handler for `catch`, which throws any error but the one with that code.
+ * @type {(code: string) => (error: unknown) => undefined}
+ */
 export const ignoring = (code) => (error) => {
   if (!hasCode(error, code)) throw error;
 };
 
-/** Whether the service is out of reach or in trouble, and has not refused. @param {unknown} error */
+/**
+ * Whether the service is out of reach or in trouble. An answer from a gateway is no refusal.
+ * @param {unknown} error
+ */
 export function isOutage(error) {
-  return error instanceof ApiError && (error.retryable || error.code === "http_error");
+  if (!(error instanceof ApiError)) return false;
+  return error.retryable || error.code === "http_error" || error.code === "redirected";
 }
 
 /** @template {unknown[]} T */
@@ -71,10 +94,12 @@ export class Listeners {
   /** @type {Set<(...args: T) => void>} */
   #all = new Set();
 
-  /** @type {(listener: (...args: T) => void, ...now: T) => () => void} */
-  add(listener, ...now) {
+  /**
+   * Returns a function that removes the listener.
+   * @type {(listener: (...args: T) => void) => () => void}
+   */
+  add(listener) {
     this.#all.add(listener);
-    listener(...now);
     return () => void this.#all.delete(listener);
   }
 
@@ -90,7 +115,10 @@ export class Listeners {
   }
 }
 
-/** @type {<T>(ms: number, promise: Promise<T>) => Promise<T | undefined>} Undefined if it is late. */
+/**
+ * Resolves to undefined if the promise has not settled in that time.
+ * @type {<T>(ms: number, promise: Promise<T>) => Promise<T | undefined>}
+ */
 export function within(ms, promise) {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => resolve(undefined), ms);

@@ -1,9 +1,16 @@
 // Getting a game to play: from the service if it answers in time, and otherwise from the device.
 
-import { closedError, newKey } from "./api.js";
+import { ApiError, closedError, newKey } from "./api.js";
 import { ignoring, isOutage, within } from "./connection.js";
 import { dailyDeal, readDeal, requireOpen } from "./rules.js";
-import { dealtByService, dealtHere, heard, isFinished, needsDelivery, undealt } from "./state.js";
+import {
+  applyServerGame,
+  dealtByService,
+  dealtHere,
+  isFinished,
+  isWaiting,
+  markMissing,
+} from "./state.js";
 import { dateIn, inZone, shifted } from "./time.js";
 
 /**
@@ -21,7 +28,7 @@ export async function newGame(parts, asked, title) {
   const about = { owner: identity.owner, title };
   if (game) {
     const deck = asked.deck ? readDeal(asked, "") : undefined;
-    return dealtByService({ ...about, id: game.id, counts: counts(game) }, game, deck);
+    return dealtByService({ ...about, ...aboutOwn(game) }, game, deck);
   }
   const deal = readDeal(asked, newKey());
   const isByChance = Boolean(deal.mode) && !asked.seed;
@@ -36,44 +43,48 @@ export async function daily(parts, day) {
     inZone((tz) => api.createDailyGame({ ...day, tz }, UPCOMING, options), day.tz),
   );
   const date = game?.date ?? dateHere(day, time.now());
-  const begun = day.resume && games.findDaily(shifted(date, -1));
-  // The service's answer stands, unless the service has yet to hear of yesterday's game.
-  if (begun && !isFinished(begun) && (!game || needsDelivery(begun))) return begun;
+
+  const yesterdays = day.resume ? games.findDaily(shifted(date, -1)) : undefined;
+  if (yesterdays && !isFinished(yesterdays)) {
+    // The service's answer stands, unless the service has yet to hear of yesterday's game.
+    if (!game || isWaiting(yesterdays)) return yesterdays;
+  }
 
   const saved = games.findDaily(date);
+  if (saved) return withAnswer(saved, game);
   // Every tab gives a date the same id, so that two tabs cannot make two plays of it.
   const about = { id: `daily-${date}`, owner: identity.owner, counts: true };
-  if (!saved && game) return dealtByService(about, game);
-  if (!saved) return dealtHere(about, dailyDeal(date), date, time.now());
-  const { status, game: served } = saved.served;
-  if (status === "undealt" || (status === "dealt" && !game)) return saved;
-  // Any other game of that date must be told when the device dealt it.
-  return game?.id === served.id ? heard(saved, game) : undealt(saved);
+  if (game) return dealtByService(about, game);
+  return dealtHere(about, dailyDeal(date), date, time.now());
 }
 
-/** @type {(parts: Parts, id: string) => Promise<State | undefined>} A game that is not saved, or is gone. */
+/**
+ * Fetches a game that is not saved, or is gone.
+ * @type {(parts: Parts, id: string) => Promise<State | undefined>}
+ */
 export async function fetchGame(parts, id) {
   const { api, identity, games } = parts;
   const gameId = games.find(id)?.served.game.id ?? id;
   const game = await api.getGame(gameId, UPCOMING).catch(ignoring("game_not_found"));
   if (!game) return undefined;
-  // Someone else's game can be played by its id, but must never be added to this player's record.
-  await identity.load();
-  const listing = identity.owner ? identity.call((them) => api.listPlayerGames(them)) : undefined;
-  const listed = await listing?.catch(ignoring("unauthorized"));
-  const isOwn = Boolean(listed?.games.some((each) => each.id === game.id));
+  const isOwn = await isPlayersGame(parts, game);
   const saved = games.find(game.id);
-  if (saved) return heard(saved, game);
-  const about = { id: game.id, owner: identity.owner, counts: isOwn && counts(game) };
-  return dealtByService(about, game);
+  if (saved) return applyServerGame(saved, game);
+  // Someone else's game can be played by its id, but must never be added to this player's record.
+  const about = isOwn ? aboutOwn(game) : { id: game.id, counts: false, isUnsafeToDeal: true };
+  return dealtByService({ ...about, owner: identity.owner }, game);
 }
 
-/** @type {(parts: Parts) => Promise<Summary[] | undefined>} Nothing if the service cannot say. */
+/**
+ * Resolves to nothing if the service cannot say.
+ * @type {(parts: Parts) => Promise<Summary[] | undefined>}
+ */
 export async function listGames({ api, status, identity }) {
   if (status.isOutOfReach) return undefined;
-  await identity.load().catch(unlessPassing);
+  await identity.load().catch(ignoringOutageOr401);
   if (!identity.owner) return undefined;
-  const listed = await identity.call((them) => api.listPlayerGames(them)).catch(unlessPassing);
+  const listing = identity.call((credentials) => api.listPlayerGames(credentials));
+  const listed = await listing.catch(ignoringOutageOr401);
   return listed?.games;
 }
 
@@ -88,8 +99,10 @@ async function askToDeal(parts, deal) {
   if (status.isOutOfReach) return undefined;
   const { erasures } = store;
   let isLate = false;
-  const asking = identity.call((them) => deal({ ...them, isCancelled: () => isLate }));
-  const game = await within(DEAL_WAIT_MS, asking).catch(unlessPassing);
+  const asking = identity.call((credentials) =>
+    deal({ ...credentials, isCancelled: () => isLate }),
+  );
+  const game = await within(DEAL_WAIT_MS, asking).catch(ignoringOutageOr401);
   if (game) return game;
   isLate = true;
   // A late game would stay in the player's list, unplayed. A late daily is the same game.
@@ -98,17 +111,47 @@ async function askToDeal(parts, deal) {
   return isSamePlayer ? undefined : askToDeal(parts, deal);
 }
 
+/**
+ * Brings a saved daily up to date with the service's game of that date, if an answer came.
+ * @type {(saved: State, game: Game | undefined) => State}
+ */
+function withAnswer(saved, game) {
+  const { status } = saved.served;
+  if (status === "undealt") return saved;
+  if (status === "dealt" && !game) return saved;
+  if (game?.id === saved.served.game.id) return applyServerGame(saved, game);
+  return markMissing(saved); // the service's new game must be told when the device dealt it
+}
+
+/** @type {(parts: Parts, game: Game) => Promise<boolean>} */
+async function isPlayersGame({ api, identity }, game) {
+  await identity.load();
+  if (!identity.owner) return false;
+  const listing = identity.call((credentials) => api.listPlayerGames(credentials));
+  const listed = await listing.catch(ignoring("unauthorized"));
+  return Boolean(listed?.games.some((each) => each.id === game.id));
+}
+
 /** @type {(day: Day, now: number) => string} */
 function dateHere({ date, tz }, now) {
   const today = dateIn(now, tz);
   return requireOpen(date ?? today, now);
 }
 
-/** @type {(game: Game) => boolean} A rigged game would count again each time that it was dealt. */
-const counts = (game) => Boolean(game.counts) && !game.rigged;
+/**
+ * A game that test mode has rigged would count again each time that it was dealt.
+ * @param {Game} game
+ */
+function aboutOwn({ id, counts = false, rigged }) {
+  return rigged ? { id, counts: false, isUnsafeToDeal: true } : { id, counts };
+}
 
-/** Play goes on through an outage, and through trouble with the token. @param {any} error */
-function unlessPassing(error) {
-  if (!isOutage(error) && error.status !== 401) throw error;
+/**
+ * Play goes on through an outage, and through trouble with the token.
+ * @param {unknown} error
+ */
+function ignoringOutageOr401(error) {
+  const isAboutToken = error instanceof ApiError && error.status === 401;
+  if (!isOutage(error) && !isAboutToken) throw error;
   return undefined;
 }

@@ -5,10 +5,10 @@ import { hasCode } from "./connection.js";
 
 /**
  * @import {CallOptions, Player} from "./api.js"
- * @import {ConnectionStatus} from "./connection.js"
- * @import {SharedStorage} from "./storage.js"
- * @import {SavedToken} from "./types.js"
+ * @import {Parts, SavedToken} from "./types.js"
  */
+
+const TOKEN_PREFIX = "token-";
 
 export const signedOutError = () =>
   new ApiError({ status: 401, code: "signed_out", detail: "The player has left this device." });
@@ -17,33 +17,58 @@ export const signedOutError = () =>
 export class Identity {
   /** Called when a 401 has been mended, since the service may have lost other data too. */
   onRecover = () => {};
+  /** @type {ApiError | undefined} The 401 that ended the previous guest, until the next deal. */
+  lastGuestsError;
+  /** Whether a sign-out in any tab has erased the player. */
+  hasSignedOut = false;
   /** @type {Promise<void> | undefined} */
   #signingUp;
   /** @type {{session: string, error?: ApiError} | undefined} */
   #refusal;
 
-  /** @param {SharedStorage} store @param {ConnectionStatus} status */
-  constructor(store, status) {
+  /** @param {Pick<Parts, "store" | "status" | "games">} parts */
+  constructor({ store, status, games }) {
     this.store = store;
     this.status = status;
+    this.games = games;
     this.api = status.api;
+    store.onCleared = () => this.endSession();
   }
 
   /** @returns {SavedToken[]} Oldest first. */
   get tokens() {
-    const names = [...this.store.values.keys()].filter((name) => name.startsWith("token-"));
+    const names = [...this.store.values.keys()].filter((name) => name.startsWith(TOKEN_PREFIX));
     const tokens = names.sort().map((name) => this.store.get(name));
     return tokens.sort((a, b) => a.since - b.since);
   }
 
-  /** @returns {string | undefined} */
+  /** The player's own token, with its role. */
+  get savedToken() {
+    return this.tokens.find(({ role }) => role === "own" || role === "migrated");
+  }
+
   get token() {
-    return this.tokens.find(({ role }) => role === "own" || role === "migrated")?.token;
+    return this.savedToken?.token;
   }
 
   /** Whom the device's games count for. There is nobody until the service has been reached. */
   get owner() {
     return this.token;
+  }
+
+  /** The other guests that this device has held. Each is merged into the player. */
+  get guests() {
+    const ownToken = this.token;
+    return this.tokens.filter(({ token }) => token !== ownToken);
+  }
+
+  get unansweredMerges() {
+    return this.guests.filter(({ role }) => role !== "merged");
+  }
+
+  /** A guest's client takes a new player with its next game. */
+  get isSignedOut() {
+    return this.hasSignedOut && !this.owner;
   }
 
   /** @returns {Player | undefined} */
@@ -52,14 +77,19 @@ export class Identity {
     return saved?.owner === this.owner ? saved?.player : undefined;
   }
 
-  /** The 401 that the player's games are waiting on. */
+  /** The 401 that the player's deals are waiting on. */
   get refusal() {
     return this.#refusal?.session === this.#session ? this.#refusal.error : undefined;
   }
 
   /** @type {(token: string, role: SavedToken["role"], since?: number) => Promise<unknown>} */
   saveToken(token, role, since = Date.now()) {
-    return this.store.set(`token-${token}`, { token, role, since });
+    return this.store.set(TOKEN_PREFIX + token, { token, role, since });
+  }
+
+  /** @param {string} token */
+  forgetToken(token) {
+    return this.store.forget(TOKEN_PREFIX + token);
   }
 
   /** Finds the player, if there is one. */
@@ -79,11 +109,13 @@ export class Identity {
   async signUp() {
     const { token } = await this.api.createPlayer();
     await this.store.sync({ thoroughly: true });
+    this.hasSignedOut = false;
     if (!this.token) await this.saveToken(token, "own"); // another tab may have been quicker
   }
 
   /**
-   * Makes a request as the player. It rejects with `signed_out` if that player leaves meanwhile.
+   * Makes a request as the player, and once more after a 401 that can be mended. It rejects with
+   * `signed_out` if that player leaves meanwhile.
    * @type {<T>(request: (credentials: CallOptions) => Promise<T>) => Promise<T>}
    */
   async call(request) {
@@ -103,11 +135,11 @@ export class Identity {
       const answer = await attempt().catch(async (error) => {
         if (!hasCode(error, "unauthorized")) throw error;
         await this.recover(error, credentials);
-        const second = await attempt();
+        const secondAnswer = await attempt();
         this.onRecover();
-        return second;
+        return secondAnswer;
       });
-      const saved = this.store.get(`token-${this.token}`);
+      const saved = this.savedToken;
       if (saved?.role === "migrated") this.saveToken(saved.token, "own", saved.since);
       this.#noteRefusal(session, undefined);
       return answer;
@@ -119,28 +151,53 @@ export class Identity {
 
   /** @returns {Promise<CallOptions>} */
   async credentials() {
+    if (!this.token) throw signedOutError(); // with no token, a game would be dealt for nobody
     return { token: this.token };
   }
 
-  /** @type {(error: ApiError, refused?: CallOptions) => Promise<void>} Resolves if a retry may work. */
-  async recover(error, { token = "" } = {}) {
+  /**
+   * Acts on a 401. It rejects if a second attempt would get the same answer.
+   * @type {(error: ApiError, refused?: CallOptions) => Promise<void>}
+   */
+  async recover(error, refused) {
+    const saved = this.savedToken;
+    if (!saved || saved.token !== refused?.token) return; // another request has acted on it
     if (error.reason === "deleted") {
+      this.lastGuestsError = error;
       await this.store.erase();
-      return this.#noteRefusal(this.#session, error); // so that a front end can tell the player
-    }
-    if (error.reason !== "unknown") throw error;
-    if (this.store.get(`token-${token}`)?.role === "migrated") {
-      // An earlier release may have deleted this player. If it comes back, it is merged.
-      await this.saveToken(token, "merged");
+    } else if (error.reason !== "unknown") {
       throw error;
+    } else if (saved.role === "migrated") {
+      this.lastGuestsError = error;
+      await this.#setAside(saved.token);
+    } else {
+      await this.api.restorePlayer({ token: saved.token });
     }
-    await this.api.restorePlayer({ token });
-    await this.store.set("lostAt", Date.now());
   }
 
   /** Erases the player from the device. */
-  async leave() {
+  async signOut() {
+    const ending = this.endSession();
     await this.store.erase();
+    await ending;
+  }
+
+  async endSession() {
+    this.hasSignedOut = true;
+    this.lastGuestsError = undefined;
+  }
+
+  /**
+   * Release 2.0 left no note of a deletion, so this guest may be deleted or may be lost. The next
+   * player gets the games that were not delivered, and the guest's record too if it comes back.
+   * @param {string} token
+   */
+  #setAside(token) {
+    return Promise.all([
+      this.games.eraseDelivered(token),
+      this.games.handOver(token, undefined),
+      this.saveToken(token, "merged"),
+    ]);
   }
 
   /** It changes whenever the player does. */

@@ -3,7 +3,6 @@
 // Those releases kept no seeds, so a result that one of them may have delivered is never sent again.
 
 import { hasCode } from "./connection.js";
-import { keysOrNone } from "./keys.js";
 import {
   fromDailySlot,
   fromFormat1,
@@ -13,14 +12,14 @@ import {
   mergeFormat3,
   mergeFormat4,
 } from "./old-plays.js";
-import { isFinished, needsDelivery } from "./state.js";
+import { isFinished, isWaiting } from "./state.js";
 import { SharedStorage } from "./storage.js";
+import { keysOrNone } from "./storage-kinds.js";
 
 /**
  * @import {KeyValueStorage} from "./public.js"
  * @import {Parts, State} from "./types.js"
  * @typedef {Record<string, {at: number, value: any}>} Slots The player's data, in formats 3 and 4.
- * @typedef {(storage: KeyValueStorage, parts: Parts) => Promise<void>} Migration
  */
 
 const WAIT_MS = 2000;
@@ -28,15 +27,24 @@ const RETRY_MS = 3000;
 const PLAYERS_KEYS = /^clock:(token|record|today|game|play:|outbox:)/;
 const ONCE = { attempts: 1 };
 
-/** @type {Migration} */
+/**
+ * If some of the work needs the service's answer, this resolves to a function that does the rest.
+ * @type {(storage: KeyValueStorage, parts: Parts) => Promise<(() => Promise<void>) | undefined>}
+ */
 export async function migrate(storage, parts) {
-  const { api, store, identity } = parts;
+  const { api, status, store, identity } = parts;
   await migrateEntries(storage, parts, store.prefix.replace("clock-5", "clock-4"), 4);
-  if (!store.prefix.endsWith(" guest ")) return;
+  if (!store.prefix.endsWith(" guest ")) return undefined;
   await migrateEntries(storage, parts, `clock-3 ${api.url} `, 3);
+
+  // What is damaged past reading is left where it is.
+  const tryFormats1And2 = () => migrateFormats1And2(storage, parts).catch(() => true);
+  // Once there is a player, what is left is most likely another service's, and is not waited for.
   const isFirstOpening = !identity.token;
-  const migrating = migrateFormats1And2(storage, parts);
-  if (isFirstOpening) await migrating; // later, what is left is most likely another service's
+  if (isFirstOpening && (await tryFormats1And2())) return undefined;
+  return async () => {
+    while (!status.isClosed && !(await tryFormats1And2())) await api.sleep(RETRY_MS);
+  };
 }
 
 /** @type {(storage: KeyValueStorage, parts: Parts, prefix: string, format: 3 | 4) => Promise<void>} */
@@ -64,7 +72,7 @@ async function migrateEntries(storage, parts, prefix, format) {
   await migratePlayer(slots, parts);
   for (const state of states) {
     const hasLeft = slots[`token ${state.owner}`]?.value.state === "left";
-    const wasDeleted = deletedDates.includes(state.served.game.date) && !needsDelivery(state);
+    const wasDeleted = deletedDates.includes(state.served.game.date) && !isWaiting(state);
     const counts = state.counts && !wasDeleted;
     if (!hasLeft) await games.put({ ...state, counts });
   }
@@ -105,9 +113,10 @@ function mergeSlots(a, b) {
 /**
  * These formats do not say which service they belong to, so the service is asked about each item.
  * What the service knows is moved, and the rest is left. While it is out of reach, items are copied.
- * @type {Migration}
+ * Resolves to whether the service has answered about every item.
+ * @type {(storage: KeyValueStorage, parts: Parts) => Promise<boolean>}
  */
-async function migrateFormats1And2(storage, { api, status, store, identity, games }) {
+async function migrateFormats1And2(storage, { api, store, identity, games }) {
   /** @type {(name: string) => Promise<any>} */
   const read = async (name) =>
     parse(await storage.getItem(`clock:${name}`)) ?? parse(inTab()?.getItem(`clock:${name}`));
@@ -164,26 +173,15 @@ async function migrateFormats1And2(storage, { api, status, store, identity, game
     return Boolean(answer);
   }
 
-  async function migrateAll() {
-    const token = await read("token");
-    const latest = await read("game");
-    const keys = [...(await keysOrNone(storage)), ...Object.keys(inTab() ?? {})];
-    const ids = keys.map((key) => key.match(/^clock:(?:play|outbox):(\w+)$/)?.[1]);
-    const named = [...new Set([...ids, latest])].filter((id) => typeof id === "string");
-    const migratingToken = migrateToken();
-    const heard = await Promise.all(
-      named.map((id) => migrateGame(id, migratingToken, latest, token)),
-    );
-    return (await migratingToken) && heard.every(Boolean);
-  }
-
-  async function tryAgain() {
-    do await api.sleep(RETRY_MS);
-    while (!status.isClosed && !(await migrateAll().catch(() => true)));
-  }
-
-  // What is damaged past reading is left where it is.
-  if (!(await migrateAll().catch(() => true))) tryAgain();
+  const token = await read("token");
+  const latest = await read("game");
+  const keys = [...(await keysOrNone(storage)), ...Object.keys(inTab() ?? {})];
+  const ids = keys.map((key) => key.match(/^clock:(?:play|outbox):(\w+)$/)?.[1]);
+  const named = [...new Set([...ids, latest])].filter((id) => typeof id === "string");
+  const migratingToken = migrateToken();
+  const migratingGames = named.map((id) => migrateGame(id, migratingToken, latest, token));
+  const wereAnswered = await Promise.all([migratingToken, ...migratingGames]);
+  return wereAnswered.every(Boolean);
 }
 
 /** @param {string | null | undefined} text */

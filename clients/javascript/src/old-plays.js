@@ -1,7 +1,7 @@
 // Reads a play as each earlier release saved it.
 
 import { dailyDeal } from "./rules.js";
-import { dealtByService, dealtHere, gameOf, gone, heard, tapped } from "./state.js";
+import { applyServerGame, applyTap, dealtByService, dealtHere, gameOf, markGone } from "./state.js";
 
 /**
  * @import {Deal, Game, Move, Turn} from "./api.js"
@@ -74,7 +74,7 @@ export function fromDailySlot({ owner, date, dealtAt, ms, guesses }) {
   const state = dealtHere(about, dailyDeal(date), date, dealtAt);
   const copy = { move_count: 52, furthest: 52, version: 52, elapsed_ms: ms, guess_each: guesses };
   const { waiting, ...game } = gameOf({ ...state, copy });
-  return heard({ ...state, copy }, { ...game, version: 52 });
+  return applyServerGame({ ...state, copy }, { ...game, version: 52 });
 }
 
 /** @type {(old: Format3) => State} */
@@ -85,12 +85,12 @@ export function fromFormat3({ base, cards, taps, owner, title, playedAt, tappedA
   const game = { ...base.game, furthest: base.reached, moves, deal_seed: base.game.seed };
   let state = dealtByService({ id: game.id, owner, title, counts: Boolean(game.date) }, game);
   if (base.position !== game.move_count)
-    state = tapped(state, base.position - game.move_count, 0, 0);
+    state = applyTap(state, base.position - game.move_count, 0, 0);
   for (const { step, guess, ms } of taps) {
     const position = state.copy.move_count + step;
-    if (position >= 0 && position <= cards.length) state = tapped(state, step, guess, ms);
+    if (position >= 0 && position <= cards.length) state = applyTap(state, step, guess, ms);
   }
-  return { ...(base.gone ? gone(state) : state), playedAt, tappedAt };
+  return { ...(base.gone ? markGone(state) : state), playedAt, tappedAt };
 }
 
 /** @type {(a: Format3, b: Format3) => Format3} */
@@ -113,7 +113,7 @@ export function fromFormat2({ game, script, steps, seen = 0, owner, title, ...ti
     const { count, took_ms = 0, guess, guess_each = [guess] } = step.body;
     for (let index = 0; index < count; index++) {
       const ms = Math.floor((took_ms + index) / count); // shares that add up to the whole
-      state = tapped(state, signOf(step), guess_each[index] ?? 0, ms);
+      state = applyTap(state, signOf(step), guess_each[index] ?? 0, ms);
     }
   }
   const copy = { ...state.copy, furthest: Math.max(state.copy.furthest, seen) };

@@ -2,7 +2,7 @@
 
 import { Listeners } from "./connection.js";
 import { hintOf, movesOf, oddsOf } from "./rules.js";
-import { gameOf, isFinished, tapped } from "./state.js";
+import { applyTap, gameOf, isFinished } from "./state.js";
 
 /**
  * @import {Share} from "./api.js"
@@ -84,7 +84,10 @@ export class Play {
   }
 
   /** @type {(listener: (game: LiveGame) => void) => () => void} */
-  subscribe = (listener) => this.#listeners.add(listener, this.game);
+  subscribe = (listener) => {
+    listener(this.game);
+    return this.#listeners.add(listener);
+  };
 
   /** @type {(options?: {guess?: number}) => Promise<boolean>} */
   turn = async (options) => {
@@ -129,7 +132,7 @@ export class Play {
   /** @type {(step: number, guess: number) => Promise<boolean> | boolean} */
   #tap(step, guess) {
     if (this.gone) return false;
-    const state = { ...tapped(this.#state, step, guess, this.#pauseMs), tappedAt: Date.now() };
+    const state = { ...applyTap(this.#state, step, guess, this.#pauseMs), tappedAt: Date.now() };
     return this.#host.saveTap(this, state, isFinished(state) && !isFinished(this.#state));
   }
 }

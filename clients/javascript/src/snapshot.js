@@ -1,27 +1,31 @@
 // What a front end sees of the client at one moment. public.ts describes each field.
 
 import { isOpen } from "./rules.js";
-import { isFinished } from "./state.js";
+import { isEndServed, isFinished } from "./state.js";
 import { streakOf } from "./streak.js";
 import { dateIn } from "./time.js";
 
 /**
- * @import {Delivery} from "./delivery.js"
  * @import {ClientState} from "./public.js"
+ * @import {SyncLoop} from "./sync.js"
  * @import {Parts, State} from "./types.js"
+ * @import {Waiting} from "./waiting.js"
  */
 
 /**
  * Whatever has not changed stays the same object, since frameworks compare by identity.
- * @type {(parts: Parts, delivery: Delivery, before?: ClientState) => ClientState}
+ * @type {(parts: Parts, loop: SyncLoop, waiting: Waiting, before?: ClientState) => ClientState}
  */
-export function snapshot({ identity, status, store, time, games }, delivery, before) {
+export function snapshot({ identity, status, store, time, games }, loop, waiting, before) {
   const { token, record } = identity;
-  const { refusal } = delivery;
+  const gameRefusals = loop.open().map((state) => loop.refusalOf(state));
+  const refusal = identity.refusal ?? gameRefusals.find(Boolean);
+  const errors = [status.failure, refusal, identity.lastGuestsError];
   const now = time.now();
   const date = dateIn(now);
   const streak = streakOf(record?.daily, openDailies(games.ofPlayer(), now), date, now);
   const isSameStreak = before && JSON.stringify(streak) === JSON.stringify(before.streak);
+  const undelivered = games.waiting().filter((state) => isFinished(state) && !isEndServed(state));
   /** @type {ClientState} */
   const next = {
     token,
@@ -30,23 +34,25 @@ export function snapshot({ identity, status, store, time, games }, delivery, bef
     date,
     streak: isSameStreak ? before.streak : streak,
     connection: refusal && identity.owner ? "lost" : status.connection,
-    error: status.failure ?? refusal,
+    error: errors.find(Boolean),
     storageTrouble: store.trouble,
-    undelivered: delivery.waiting().filter(hasUndeliveredResult).length,
+    undelivered: undelivered.length,
+    waiting: waiting.count,
+    signedOut: identity.isSignedOut,
   };
   const fields = /** @type {(keyof ClientState)[]} */ (Object.keys(next));
-  return before && fields.every((field) => next[field] === before[field]) ? before : next;
+  const isUnchanged = before && fields.every((field) => next[field] === before[field]);
+  return isUnchanged ? before : next;
 }
 
-/** @param {State[]} states @param {number} now */
+/**
+ * @param {State[]} states
+ * @param {number} now
+ */
 function openDailies(states, now) {
   return states.flatMap((state) => {
     const { date, on_time } = state.served.game;
-    const counts = state.counts && date && isOpen(date, now);
-    return counts ? { date, isOnTime: Boolean(on_time), isFinished: isFinished(state) } : [];
+    if (!state.counts || !date || !isOpen(date, now)) return [];
+    return [{ date, isOnTime: Boolean(on_time), isFinished: isFinished(state) }];
   });
 }
-
-/** @param {State} state */
-const hasUndeliveredResult = (state) =>
-  isFinished(state) && state.served.game.furthest < state.copy.furthest;

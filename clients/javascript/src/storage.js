@@ -10,7 +10,7 @@
 // at a logout, every tab forgets what it holds, and a write that was already under way is void.
 
 import { newKey } from "./api.js";
-import { keysIn, keysOrNone } from "./keys.js";
+import { keysIn, keysOrNone } from "./storage-kinds.js";
 
 /** @import {KeyValueStorage, StorageTrouble} from "./public.js" */
 
@@ -106,6 +106,7 @@ export class SharedStorage {
       key.startsWith(this.prefix) ||
       key.startsWith(this.prefix.replace("clock-5", "clock-4")) ||
       this.oldKeys.includes(key);
+    this.erasures++; // so that no tap is taken while the keys are being removed
     this.#queue = this.#queue.then(async () => {
       const keys = await keysOrNone(this.#storage);
       await Promise.allSettled(

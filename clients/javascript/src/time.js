@@ -35,11 +35,19 @@ export class ServiceTime {
   }
 
   now() {
-    const { daily, aheadMs = 0, askedAt = 0 } = this.#store.get("today") ?? {};
-    if (Date.now() > askedAt - SLACK_MS) return Date.now() + aheadMs;
-    // The device's clock has been put back, so the offset no longer holds.
-    this.#store.set("today", { daily });
-    return Date.now();
+    const { aheadMs = 0 } = this.#store.get("today") ?? {};
+    return this.#wasClockPutBack ? Date.now() : Date.now() + aheadMs;
+  }
+
+  /** The offset must go for good, or it would come back once the clock had caught up. */
+  dropStaleOffset() {
+    if (this.#wasClockPutBack) this.#store.set("today", { daily: this.today });
+  }
+
+  /** Whether the device's clock is earlier than when the offset from the service's was measured. */
+  get #wasClockPutBack() {
+    const { askedAt = 0 } = this.#store.get("today") ?? {};
+    return Date.now() <= askedAt - SLACK_MS;
   }
 
   async fetch() {

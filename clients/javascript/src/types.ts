@@ -1,4 +1,4 @@
-// The client's internal types. A change to any but the first is a new storage format.
+// The client's internal types. All but the first are saved, so only optional fields may be added.
 
 import type { ClockApi, Deal, Game, Progress } from "./api.js";
 import type { ConnectionStatus } from "./connection.js";
@@ -20,7 +20,7 @@ export interface Parts {
 /** One play, as the device holds it. */
 export interface State {
   id: string;
-  /** A guest's token, or "user". */
+  /** A guest's token, or "user". It is left out if the play was saved before there was a player. */
   owner?: string;
   title?: string;
   /** Every card that the game turns, in order. */
@@ -29,6 +29,10 @@ export interface State {
   deal?: Deal;
   /** Whether the game adds to its owner's record when it is dealt with `dealt_at` and finished. */
   counts: boolean;
+  /** Whether test mode rigged the game, or it is someone else's and was opened by its id. */
+  isUnsafeToDeal?: boolean;
+  /** Whether an earlier answer of the service than `served` had the game's end. */
+  wasEndServed?: boolean;
   /** In ms since 1970, by the service's clock. The other times are by the device's clock. */
   dealtAt: number;
   /** When the play was last opened or tapped. */
@@ -69,6 +73,7 @@ export interface SavedToken {
   /**
    * The oldest "own" or "migrated" token is the player's, and every other is merged into that player.
    * A "migrated" token comes from an earlier release, and the service has yet to accept it.
+   * A "merging" guest's merge has had no answer. A "merged" guest's merge is repeated for 60 days.
    */
   role: "own" | "migrated" | "merging" | "merged";
 }

@@ -7,10 +7,9 @@ import { sha256 } from "./sha256.js";
 import { inZone } from "./time.js";
 
 /**
- * @import {CallOptions} from "./api.js"
- * @import {ConnectionStatus} from "./connection.js"
+ * @import {CallOptions, Player} from "./api.js"
  * @import {User} from "./public.js"
- * @import {SharedStorage} from "./storage.js"
+ * @import {Parts} from "./types.js"
  */
 
 const OWNER = "user";
@@ -18,9 +17,12 @@ const TOKEN_WAIT_MS = 12_000;
 const REVOKE_WAIT_MS = 3000;
 const SEND_CLOCK_USER = "If your server gives the service another id, pass it as user.clockUser.";
 
-/** The name under which the user's data is saved. @param {User} user */
+/**
+ * Returns the name under which the user's data is saved.
+ * @param {User} user
+ */
 export function nameOf({ id, getToken, clockUser = id }) {
-  const hasId = (typeof id === "string" && id !== "") || Number.isFinite(id);
+  const hasId = typeof id === "string" ? id !== "" : Number.isFinite(id);
   if (!hasId || typeof getToken !== "function") {
     throw new TypeError("user needs an id and a getToken function.");
   }
@@ -35,18 +37,30 @@ export class UserIdentity extends Identity {
   #credentials;
   /** @type {CallOptions | undefined} */
   #accepted;
-  #isSignedOut = false;
+  #signedOutError = signedOutError();
   #user;
 
-  /** @param {SharedStorage} store @param {ConnectionStatus} status @param {User} user */
-  constructor(store, status, user) {
-    super(store, status);
+  /**
+   * @param {Pick<Parts, "store" | "status" | "games">} parts
+   * @param {User} user
+   */
+  constructor(parts, user) {
+    super(parts);
     this.#user = user;
-    store.onCleared = () => this.#endSession();
   }
 
   get owner() {
-    return this.store.get("user") && OWNER;
+    return this.store.get("user") ? OWNER : undefined;
+  }
+
+  /** A user's client never takes another player. */
+  get isSignedOut() {
+    return this.hasSignedOut;
+  }
+
+  /** After a sign-out, the user may log in again in another tab. This client cannot deal for them. */
+  get refusal() {
+    return this.hasSignedOut && this.owner ? this.#signedOutError : super.refusal;
   }
 
   /** A user has a record before this device has seen them. */
@@ -54,6 +68,7 @@ export class UserIdentity extends Identity {
     return this.signUpIfNew();
   }
 
+  /** Any call logs the user in first. */
   async signUp() {
     await this.call(async () => {});
   }
@@ -76,10 +91,18 @@ export class UserIdentity extends Identity {
     this.#credentials = undefined;
   }
 
-  async leave() {
-    const revoking = this.#endSession();
-    await super.leave();
-    await revoking;
+  /** Revokes the token, if the service can be reached. */
+  async endSession() {
+    const loggingIn = this.#credentials;
+    this.hasSignedOut = true;
+    this.#credentials = undefined;
+    if (!loggingIn) return;
+    // It has an API of its own, so that the request goes on if the client is closed meanwhile.
+    const api = new ClockApi(this.api.url, { fetch: this.status.fetch });
+    const revoking = loggingIn.then((credentials) =>
+      api.deleteUserTokens({ ...credentials, attempts: 3 }),
+    );
+    await within(REVOKE_WAIT_MS, revoking).catch(() => {});
   }
 
   /** A deletion ends the user's tokens, so the record is fetched with each new token. */
@@ -88,40 +111,39 @@ export class UserIdentity extends Identity {
     const credentials = { token: await this.#askForToken(), user: String(clockUser) };
     const player = await inZone((tz) => this.api.getPlayer(tz, credentials));
     await this.store.sync();
-    if (this.#isSignedOut) throw signedOutError();
-    const { deletedAt = "", tokenStarts } = this.store.get("user") ?? {};
-    // Release 2.0 noted no deletions, but a user's tokens began alike until the user was deleted.
-    const wasDeleted = tokenStarts && !tokenStarts.includes(credentials.token.slice(0, 16));
-    const isDeleted = (player.deleted_at ?? "") > deletedAt;
-    if (this.owner && (isDeleted || wasDeleted)) await this.store.erase();
-    await this.store.set("user", { deletedAt: isDeleted ? player.deleted_at : deletedAt });
+    if (this.hasSignedOut) throw signedOutError();
+    await this.#eraseWhatWasDeleted(player, credentials.token);
     await this.store.set("record", { owner: OWNER, player });
     this.#accepted = credentials;
     return credentials;
   }
 
+  /** @type {(record: Player, token: string) => Promise<void>} */
+  async #eraseWhatWasDeleted({ deleted_at = "" }, token) {
+    const { deletedAt = "", tokenStarts } = this.store.get("user") ?? {};
+    const isNewDeletion = deleted_at > deletedAt;
+    // Release 2.0 noted no deletions. A user's tokens begin alike until the user is deleted, or is
+    // lost in a restore.
+    const mayBeDeleted = tokenStarts && !tokenStarts.includes(token.slice(0, 16));
+    if (this.owner && isNewDeletion) await this.store.erase();
+    else if (mayBeDeleted) await this.games.eraseDelivered(OWNER);
+    await this.store.set("user", { deletedAt: isNewDeletion ? deleted_at : deletedAt });
+  }
+
   async #askForToken() {
-    if (this.#isSignedOut) throw signedOutError();
+    if (this.hasSignedOut) throw signedOutError();
     /** @type {unknown} */
     let cause;
-    const asking = (async () => this.#user.getToken({ id: this.#user.id }))();
-    const token = await within(TOKEN_WAIT_MS, asking).catch((error) => {
+    try {
+      const asking = Promise.resolve(this.#user.getToken({ id: this.#user.id }));
+      const token = await within(TOKEN_WAIT_MS, asking);
+      if (typeof token === "string" && token) return token;
+    } catch (error) {
       cause = error;
-    });
-    if (typeof token === "string" && token) return token;
+    }
     const problem = { status: 0, code: "no_token", detail: "getToken gave no token." };
     const error = new ApiError(problem, { cause });
     this.api.onAttempt(error);
     throw error;
-  }
-
-  async #endSession() {
-    const credentials = this.#credentials;
-    this.#isSignedOut = true;
-    this.#credentials = undefined;
-    // An API of its own, so that the request is not ended if the client is closed meanwhile.
-    const api = new ClockApi(this.api.url, { fetch: this.status.fetch });
-    const revoking = credentials?.then((them) => api.deleteUserTokens({ ...them, attempts: 3 }));
-    if (revoking) await within(REVOKE_WAIT_MS, revoking).catch(() => {});
   }
 }

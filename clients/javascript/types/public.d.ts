@@ -54,6 +54,10 @@ export interface ClientState {
     readonly storageTrouble: StorageTrouble | undefined;
     /** The number of finished games that are waiting to be delivered. */
     readonly undelivered: number;
+    /** The number of games that stand in a sign-out's way. A merge with no answer counts as one. */
+    readonly waiting: number;
+    /** Whether the player has signed out, in any tab. For a guest it lasts until there is a new player. */
+    readonly signedOut: boolean;
 }
 export interface Client extends ClientState {
     readonly url: string;
@@ -117,7 +121,7 @@ export interface Play {
         guess?: number;
     }): Promise<boolean>;
     undo(): Promise<boolean>;
-    /** Whether the service has said that the game has expired or was deleted, or its player has left. */
+    /** Whether the game's player has left, or the service lacks a game that is unsafe to deal again. */
     readonly gone: boolean;
     /** Whether this device's latest taps gave way to another device's further position. */
     readonly overtaken: boolean;

@@ -1,14 +1,15 @@
 // Mounts each of the guide's components on one play, in a real browser.
 
 import { openClient } from "clock-solitaire-client";
+import { useLogin } from "clock-solitaire-client/react";
 import localforage from "localforage";
 import { createPinia, defineStore } from "pinia";
-import { createElement } from "react";
+import { createElement, StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { mount } from "svelte";
 import { createApp, ref } from "vue";
 import SvelteTable from "./svelte-table.js";
-import { Table, useLogin } from "./table.jsx";
+import { Streak, Table } from "./table.jsx";
 import VueTable from "./vue-table.js";
 
 const holder = () => document.body.appendChild(document.createElement("div"));
@@ -26,18 +27,19 @@ window.start = async (url, usesLocalForage) => {
   window.client = client;
 };
 
-/** Renders the guide's login hook for that user, and notes whose client each render was given. */
+/** Renders the login hook for that user, and notes whose client each render was given. */
 window.logIn = (url, id) => {
   window.root ??= createRoot(holder());
-  window.root.render(createElement(Session, { url, id }));
+  window.root.render(createElement(StrictMode, null, createElement(Session, { url, id })));
 };
 window.renders = [];
-const owners = new Map();
-const getToken = () => "unused";
+window.owners = new Map();
 
 function Session({ url, id }) {
-  const client = useLogin(url, id, getToken);
-  if (client && !owners.has(client)) owners.set(client, id);
-  if (client) window.renders.push(`${id} has ${owners.get(client)}`);
+  const client = useLogin(url, id, () => "unused", { storage: null });
+  if (client && !window.owners.has(client)) window.owners.set(client, id);
+  if (client) window.renders.push(`${id} has ${window.owners.get(client)}`);
   return null;
 }
+
+window.showStreak = (url) => createRoot(holder()).render(createElement(Streak, { url }));
