@@ -27,7 +27,7 @@ POST = """(url) => fetch(url, { method: "POST" }).then(
 def test_a_game_is_finished_under_every_fault_with_no_finding(visit, served, fault):
     scenario = served.scenario(ends_on_move=8, faults=[{"fault": fault, "every": 2, "times": 3}])
     game = visit(scenario.url, classic=True)
-    if fault == "expired":  # which no client can play on from, so it says so and deals again
+    if fault == "expired":  # the scenario has rigged this game, so it cannot be dealt again
         game.press("t").shows(notice="expired")
         scenario.update(faults=None)
         game.page.locator("#notice-action").click()
@@ -48,7 +48,7 @@ def test_the_page_passes_the_exam(visit, served):
         return exam.report()
 
     until(tap_once_the_last_is_through, seconds=90)
-    game.shows(notice="expired")
+    expect(game.page.locator("#clock")).to_have_attribute("aria-busy", "false")
     assert {check["verdict"] for check in exam.report()["checks"]} <= {"passed", "untested"}
 
 
@@ -197,7 +197,16 @@ def test_a_hang_gets_a_notice_that_clears_the_header_and_can_be_closed(visit, se
     expect(notice).to_be_hidden()
 
 
-def test_an_expired_game_offers_a_new_one(visit, served):
+def test_an_expired_game_goes_on(visit, served):
+    game = visit()
+    game.page.context.set_extra_http_headers({})  # a game with a test's seed is never dealt again
+    game.press("t").press("n").shows(moves=0).dealt().press("t").stored(move_count=1)
+    game.page.request.delete(served.url + game.path)
+    game.press("t").stored(move_count=2)
+    expect(game.page.locator("#notice")).to_be_hidden()
+
+
+def test_an_expired_game_that_cannot_be_dealt_again_offers_a_new_one(visit, served):
     scenario = served.scenario(faults=[{"fault": "expired", "operation": "putProgress"}])
     game = visit(scenario.url).press("t").shows(notice="expired")
     game.page.reload()
