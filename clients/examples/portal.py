@@ -39,6 +39,21 @@ addEventListener("pageshow", checkLogin);
 </script>
 """
 
+# Only the browser knows the member's date, so it asks for the list with its offset from UTC.
+LIST = """<div id="results"></div>
+<script>
+async function showResults() {
+  const tz = new Date().toTimeString().match(/[+-]\\d{4}/)[0];
+  const answer = await fetch(`/results?${new URLSearchParams({ tz })}`);
+  document.getElementById("results").innerHTML = await answer.text();
+}
+showResults();
+setInterval(() => document.hidden || showResults(), 5000);
+</script>
+"""
+RESULTS = """<p>The daily of {{ date }}
+{% for r in results %}<p>{{ r.user }}: {{ r.status }}, streak {{ r.current_streak }}{% endfor %}"""
+
 app = Flask(__name__)
 app.secret_key = os.urandom(32)
 
@@ -55,7 +70,6 @@ def login() -> ResponseReturnValue:
 clock = ClockClient(os.environ["CLOCK_URL"], app_key=os.environ["CLOCK_KEY"])
 GAME = """<iframe src="{{ url }}/?daily=today&login=parent" title="Clock Solitaire"
   allow="web-share" style="width: min(100%, 400px); height: min(720px, 85vh)"></iframe>
-{% for r in results %}<p>{{ r.user }}: {{ r.status }}, streak {{ r.current_streak }}{% endfor %}
 <script>
 const tell = (message) => frames[0].postMessage(message, {{ url | tojson }});
 addEventListener("login", ({ detail }) => tell({ type: "clock-login", user: detail }));
@@ -86,12 +100,15 @@ def end_tokens(user: str | None) -> None:
 
 @app.get("/")
 def home() -> ResponseReturnValue:
-    shown = {"url": clock.url, **clock.results(MEMBERS)}
-    return render_template_string(SITE + GAME, members=MEMBERS, **shown)
+    return render_template_string(SITE + GAME + LIST, members=MEMBERS, url=clock.url)
+
+
+@app.get("/results")
+def results() -> ResponseReturnValue:
+    return render_template_string(RESULTS, **clock.results(MEMBERS, tz=request.args["tz"]))
 
 
 @app.errorhandler(ClockError)
 def game_is_down(error: ClockError) -> ResponseReturnValue:
     app.logger.warning("Clock Solitaire: %s", error)
-    notice = "<p>Clock Solitaire cannot be reached just now. Reload to try again."
-    return render_template_string(SITE + notice, members=MEMBERS), 503
+    return "<p>Clock Solitaire cannot be reached just now. Reload to try again.", 503

@@ -3,8 +3,11 @@
 /** @type {ServiceWorkerGlobalScope} */
 const worker = /** @type {any} */ (self);
 
-/** @type {{revision: string, files: Record<string, string>}} The service gives each file's hash. */
-const { revision, files } = { revision: "", files: {} };
+/**
+ * The service fills in the hash of the page, and of each of its files.
+ * @type {{revision: string, pageHash: string, files: Record<string, string>}}
+ */
+const { revision, pageHash, files } = { revision: "", pageHash: "", files: {} };
 
 const PAGE = new URL("./", worker.location.href).href;
 const ADDRESSES = [PAGE, `${PAGE}index.html`];
@@ -29,9 +32,8 @@ worker.addEventListener("fetch", (event) => {
 
 /** If this fails, the browser goes on using the previous revision. */
 async function keepThisRevision() {
-  const page = await fetch(PAGE, { cache: "no-cache" });
-  if (!(await page.clone().text()).includes(revision)) throw new Error("The revision has changed.");
-  // A host may answer for a missing file with its index page and a 200, which the hash shows up.
+  // The hashes show up a file that is cut short, or is a host's page for a missing file.
+  const page = await fetch(PAGE, { integrity: pageHash, cache: "no-cache" });
   const requests = Object.entries(files).map(
     ([file, integrity]) => new Request(PAGE + file, { integrity, cache: "no-cache" }),
   );

@@ -188,7 +188,7 @@ test("a record that has less than the device expects is repaired, unasked", asyn
 });
 
 test("a record that has what the device expects starts no repair", async () => {
-  const { world, client, play } = await visited();
+  const { world, play } = await visited();
   world.requests = [];
   finish(play);
   await world.pass(5000);

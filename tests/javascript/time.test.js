@@ -32,6 +32,16 @@ test("a streak that is longer than the record's list goes on growing offline", (
   assert.deepEqual(streak, { current: 401, best: 401, atStake: [] });
 });
 
+test("a long streak does not take in the date between it and a win of tomorrow's daily", () => {
+  const now = Date.parse("2027-03-02T23:00:00Z");
+  const past = Array.from({ length: 365 }, (_, days) => dateIn(now - (days + 1) * DAY_MS, "UTC"));
+  const dates = ["2027-03-03", ...past];
+  const record = { finished_dates: dates, streak_dates: dates, current_streak: 400 };
+  const { current, atStake } = streakOf(record, [], "2027-03-02", now);
+  assert.equal(current, 400);
+  assert.equal(atStake[0].date, "2027-03-02");
+});
+
 test("the streak is right offline, after an undo and after a reload", async () => {
   const { world, device, client } = await visited();
   world.isOffline = true;

@@ -11,6 +11,12 @@ from clock_solitaire.cli import main
 from tests.support import until
 from tests.support.page import WON, installed, needs_chromium
 
+UPGRADE = """async () => {
+  const { installing } = await (await navigator.serviceWorker.getRegistration()).update();
+  await new Promise((changed) => installing.addEventListener("statechange", changed));
+  return installing.state;
+}"""
+
 
 def write_page(folder, url="https://clock.example"):
     return CliRunner().invoke(main, ["page", str(folder), "--url", url])
@@ -55,6 +61,39 @@ def test_a_wrong_file_with_a_200_is_never_cached(visit, served, other_site, tmp_
     installed(game.open(other_site))
     path = str(script.relative_to(tmp_path))
     assert game.page.evaluate("(path) => caches.match(path).then((it) => it.text())", path) == right
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_half_of_the_page_is_never_cached(visit, served, static_host, other_site, tmp_path):
+    write_page(tmp_path, served.url)
+    game = installed(visit(other_site).press("ttt"))
+    page = tmp_path / "index.html"
+    whole = page.read_text()
+    page.write_text(whole[: whole.index("<body>")])
+    with (tmp_path / "sw.js").open("a") as worker:
+        worker.write("// an upgrade")
+    for file in (page, tmp_path / "sw.js"):
+        os.utime(file, (time.time() + 5,) * 2)
+    assert game.page.evaluate(UPGRADE) == "redundant"
+    static_host.shutdown()
+    static_host.server_close()
+    game.another_tab(closing=True).shows(moves=3)
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_a_host_that_changes_line_ends_is_named_in_the_console(
+    browser, served, other_site, tmp_path
+):
+    write_page(tmp_path, served.url)
+    for file in tmp_path.glob("assets/*/*.js"):
+        file.write_text(file.read_text(), newline="\r\n")
+    with browser.new_context() as device:
+        page = device.new_page()
+        with page.expect_console_message(lambda message: "line ends" in message.text) as warning:
+            page.goto(other_site)
+    assert "will not open offline" in warning.value.text
 
 
 @needs_chromium

@@ -9,6 +9,9 @@ from tests.support.page import LOST, WON, needs_chromium
 pytestmark = [needs_chromium, pytest.mark.slow]
 SMALL_PHONE = {"width": 320, "height": 568}
 IS_WHOLE = "(story) => story.scrollHeight <= story.clientHeight + 1"
+NOTE_DETAILS = """window.details = [];
+  new MutationObserver(() => details.push(detail.textContent)).observe(detail, { childList: true })
+"""
 NOTE_ANIMATIONS = """window.animations = [];
   addEventListener("animationstart", (event) => animations.push(event.animationName))"""
 
@@ -28,23 +31,34 @@ def test_a_win_is_celebrated_where_motion_is_allowed(visit):
     until(lambda: "sparks" in game.page.evaluate("animations"))
 
 
-@pytest.mark.parametrize(("won", "words"), [(0, "behind"), (2, "on course for"), (3, "ahead of")])
-def test_a_loss_says_how_close_it_came_and_how_the_tally_stands(visit, served, won, words):
-    url = served.scenario(player={"played": 26, "won": won}, ends_on_move=49).url
-    game = visit(url, classic=True, viewport=SMALL_PHONE).press("t" * 49).shows(headline=LOST)
-    game.shows(detail=f"Only 3 cards to go. You have won {won} of 27, {words} 1 in 13.")
+def test_a_loss_gives_the_cards_left_the_tally_and_the_odds_at_once(visit, served):
+    url = served.scenario(player={"played": 26, "won": 2}, ends_on_move=45).url
+    game = visit(url, classic=True, viewport=SMALL_PHONE).shows(tally="2 of 26")
+    game.page.evaluate(NOTE_DETAILS)
+    game.press("t" * 45).shows(headline=LOST, tally="2 of 27").stored(status="lost")
+    game.press("r").shows(classic_played="27").press(["Escape"])
+    endings = {text for text in game.page.evaluate("details") if "face down" in text}
+    assert endings == {"7 cards were still face down. You have won 2 of 27. The odds are 1 in 13."}
     assert game.page.get_by_role("status").first.evaluate(IS_WHOLE)
     expect(game.page.locator("#win")).to_be_hidden()
 
 
-def test_tapping_on_does_not_skip_the_result_and_a_later_tap_deals(visit):
-    game = visit()
+@pytest.mark.parametrize(
+    ("pace_ms", "key"), [(300, None), (1000, None), (5000, None), (1000, "Space"), (2500, "Enter")]
+)
+def test_tapping_on_does_not_skip_the_result_and_a_later_tap_deals(visit, pace_ms, key):
+    game = visit().press("t" * 45)
     game.page.clock.install()
+    game.page.locator("#turn").focus()
     button = game.page.locator("#turn").bounding_box()
     game.page.clock.pause_at(game.page.evaluate("Date.now()") / 1000 + 1)
-    for _ in range(60):
-        game.page.mouse.click(button["x"] + 20, button["y"] + 20)
-        game.page.clock.run_for(300)
+    for _ in range(12):
+        if key:
+            game.press([key])
+        else:
+            game.page.mouse.click(button["x"] + 20, button["y"] + 20)
+        game.page.clock.run_for(pace_ms)
+    game.page.clock.run_for(2 * pace_ms)
     game.shows(headline=WON).page.clock.resume()
     game.click("Play again").shows(moves=0, turn="Turn card", hint="Hint")
 
@@ -57,3 +71,19 @@ def test_no_badge_covers_the_cards_that_are_shown(visit):
 def test_a_notice_does_not_hide_the_tally(visit):
     game = visit(classic=True, viewport=SMALL_PHONE).press("t" * 38 + "c")
     game.shows(notice="Your next game", tally="Won 0 of 1")
+
+
+def test_the_medal_leaves_the_kings_in_view(visit):
+    game = visit(viewport=SMALL_PHONE).press("t" * 52).shows(win="You won!")
+    on_top = """(card) => {
+      const { x, y, height } = card.getBoundingClientRect();
+      const layers = document.elementsFromPoint(x + 4, y + height / 2);
+      return layers.find((each) => each.closest(".card, #win")).closest(".card") === card;
+    }"""
+    kings = game.page.locator(".card[data-card^=K]").all()
+    assert [king.evaluate(on_top) for king in kings] == [True] * 4
+
+
+def test_the_final_score_is_the_headline_and_the_countdown_stays(visit):
+    game = visit().press("d").shows(kind="Daily").press("t" * 51 + "gk")
+    game.shows(headline="Final score: 1 of 1", kind="next in")

@@ -30,6 +30,23 @@ def test_a_script_that_is_cut_off_is_named_as_the_cause(browser, served, script)
         game.click("Reload").dealt()
 
 
+def test_a_script_that_arrives_cut_short_is_not_blamed_on_the_browser(browser, served):
+    with browser.new_context() as device:
+        page = device.new_page()
+        half = served.get("/assets/library.js").text[:9000]
+        page.route(
+            "**/library.js", lambda it: it.fulfill(body=half, content_type="text/javascript")
+        )
+        page.goto(served.url)
+        Game(page, served).shows(headline="did not load", notice="Reload")
+
+
+def test_the_notice_that_sharing_needs_a_connection_goes_when_there_is_one(visit):
+    game = visit().offline().press("t").shows(notice="connection is lost")
+    game.press("s").shows(notice="Sharing needs a connection").offline(False)
+    expect(game.page.locator("#notice")).to_be_hidden()
+
+
 def test_a_browser_that_is_too_old_is_told_so(browser, served):
     with browser.new_context() as device:
         device.add_init_script("delete Array.prototype.at")

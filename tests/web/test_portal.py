@@ -3,11 +3,14 @@
 import subprocess
 import sys
 import time
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 import requests
 from playwright.sync_api import expect
 
+from clock_solitaire.testing.exam.examinee import zone_with_another_date
 from tests.support import ROOT, program, until
 from tests.support.api import add_app
 from tests.support.page import BLOCK_STORAGE, WON, Game, needs_chromium
@@ -187,16 +190,71 @@ def test_a_logout_ends_the_other_tabs_token_and_its_view(portal):
 @needs_chromium
 @pytest.mark.slow
 @pytest.mark.parametrize("answer", ["refused", "another user's token"])
-def test_a_frame_whose_address_names_a_user_shows_nothing_without_their_token(portal, answer):
+def test_a_frame_shows_nothing_of_a_user_without_their_token(portal, answer):
     portal.open()
     portal.win(portal.log_in("u1"))
     portal.log_in("u2")
     if answer != "refused":
         token = portal.page.request.post(f"{portal.url}/clock-token?user=u2").json()
         portal.page.route("**/clock-token*", lambda route: route.fulfill(json=token))
-    portal.page.frames[1].goto(f"{portal.served.url}/?daily=today&user=u1")
+    portal.page.evaluate("tell({ type: 'clock-login', user: 'u1' })")
     game = Game(portal.page.frames[1], portal.served).shows(headline="not signed in", moves=0)
     expect(game.page.locator("#daily-streak")).to_be_empty()
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_a_frame_whose_address_names_a_user_says_so_and_deals_nothing(portal):
+    portal.open()
+    portal.page.frames[1].goto(f"{portal.served.url}/?daily=today&user=u1")
+    game = Game(portal.page.frames[1], portal.served).shows(detail="login=parent")
+    game.page.evaluate("document.getElementById('new').click()")
+    expect(game.page.locator("#clock")).to_have_attribute("aria-busy", "true")
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_the_last_win_is_sent_after_a_logout_with_storage_blocked(portal):
+    portal.page.context.add_init_script(BLOCK_STORAGE)
+    portal.open()
+    game = portal.log_in("u1")
+    portal.page.route("**/progress", lambda route: route.abort())
+    portal.win(game)
+    portal.log_in(None).shows(moves=0)
+    portal.page.unroute("**/progress")
+    until(lambda: portal.streak_of("u1") == 1)
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_a_member_is_offered_no_sign_out_in_the_frame(portal):
+    portal.open()
+    game = portal.log_in("u1").click("Your record").shows(streak=0)
+    expect(game.page.locator("#signing-out")).to_be_hidden()
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_the_record_offers_a_guests_win_after_a_no(portal):
+    portal.open().click("Turn card")
+    portal.log_in("u1").click("No")
+    portal.win(portal.log_in(None))
+    game = portal.log_in("u1").click("Your record").shows(guest="1-day streak")
+    game.click("Add that record").shows(notice="now yours", daily_streak=1)
+    expect(game.click("Your record").shows(streak=1).page.locator("#guest")).to_be_hidden()
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_the_list_has_the_members_own_date(portal, browser):
+    zone = zone_with_another_date(time.time())
+    with browser.new_context(**DESKTOP | {"timezone_id": zone}) as device:
+        portal.page = device.new_page()
+        portal.open()
+        portal.win(portal.log_in("u1"))
+        expect(portal.page.get_by_text("u1: won, streak 1")).to_be_visible()
+        date = datetime.now(ZoneInfo(zone)).date()
+        expect(portal.page.get_by_text(f"The daily of {date}")).to_be_visible()
 
 
 @needs_chromium

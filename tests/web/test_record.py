@@ -238,3 +238,34 @@ def test_a_merge_keeps_the_best_time(visit, served):
     game.page.get_by_label("another device\u2019s code").fill(code)
     game.click("Switch").click("Add my record and switch").shows(code_status="with yours added")
     game.shows(best_time="0:")
+
+
+def merge_elsewhere(game, served):
+    player = {"Authorization": f"Bearer {served.post('/v1/players').json()['token']}"}
+    served.post("/v1/players/me/merge", json={"token": game.code}, headers=player)
+
+
+def test_a_deletion_of_a_record_that_has_moved_says_so(visit, served):
+    game = visit().press("r").shows(streak=0)
+    game.page.wait_for_load_state("networkidle")
+    merge_elsewhere(game, served)
+    game.page.evaluate("document.getElementById('delete-record').click()")
+    game.shows(moved="Your record has moved", code_status="Nothing was deleted")
+
+
+def test_a_record_that_has_moved_offers_only_what_can_work(visit, served):
+    game = visit().press("r")
+    merge_elsewhere(game, served)
+    game.press(["Escape", "t"]).shows(notice="moved").offline().press("r").shows(moved="has moved")
+    for name in ("own-code", "deleting", "record-body"):
+        expect(game.page.locator(f"#{name}")).to_be_hidden()
+    game.offline(False).page.get_by_text("Sign out of this device").click()
+    game.click("Sign out").shows(sign_out_status="once you enter your new code")
+    game.click("Sign out and lose them").shows(notice="signed out")
+
+
+def test_offline_the_record_counts_the_classic_games_that_are_waiting(visit):
+    game = visit(classic=True).press("r").shows(streak=0).press(["Escape"]).offline()
+    for _ in range(2):
+        game.press("t" * 52).shows(next="Play again").press("n").shows(moves=0).dealt()
+    game.shows(tally="of 2 classic games").press("r").shows(classic_played="2 classic games")

@@ -106,3 +106,24 @@ def test_the_dark_theme_tells_on_time_from_at_stake(visit):
 
     game = visit(color_scheme="dark").press("r").shows(streak=0)
     assert brightness(".legend .finished") > 2 * brightness(".legend .at-stake")
+
+
+def test_a_tick_comes_only_from_a_date_that_was_won(with_streak):
+    game, _ = with_streak(2, "America/Los_Angeles", now="2027-01-05T23:00:00Z")
+    game.open(f"{game.page.url}?daily=2027-01-06").press("t" * 52).stored(status="won")
+    game.page.reload()
+    game.dealt().press("r").shows(best_streak=2)
+    expect(game.page.locator("#calendar .finished")).to_have_text(["3", "4", "6"])
+
+
+def test_a_date_that_is_won_says_so_when_its_game_has_gone(with_streak):
+    game, _ = with_streak(2)
+    game.press("r").click("4 January, finished").shows(detail="already won")
+    expect(game.page.locator("#detail")).not_to_contain_text("still counts")
+
+
+def test_no_notice_leads_away_from_the_daily_that_the_warning_opened(with_streak):
+    game, set_time = with_streak(5)
+    set_time("2027-01-06T08:00:00Z")
+    game.shows(notice="yesterday").click("Play it").shows(kind="5 Jan").dealt()
+    expect(game.page.locator("#notice")).to_be_hidden()

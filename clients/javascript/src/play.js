@@ -2,7 +2,7 @@
 
 import { Listeners } from "./connection.js";
 import { hintOf, movesOf, oddsOf } from "./rules.js";
-import { applyTap, gameOf, isFinished } from "./state.js";
+import { applyTap, gameOf, isFinished, isUndelivered } from "./state.js";
 
 /**
  * @import {Share} from "./api.js"
@@ -53,6 +53,10 @@ export class Play {
 
   get overtaken() {
     return this.#state.overtakenAt === this.#state.copy.version;
+  }
+
+  get undelivered() {
+    return isUndelivered(this.#state);
   }
 
   get deal() {

@@ -142,6 +142,8 @@ export interface Play {
   readonly gone: boolean;
   /** Whether this device's latest taps gave way to another device's further position. */
   readonly overtaken: boolean;
+  /** Whether the game is finished, and the service has yet to get its end. */
+  readonly undelivered: boolean;
   readonly moves: Move[];
   readonly upcoming: Move[];
   /** Undefined once the game is over. */

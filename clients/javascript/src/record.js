@@ -8,7 +8,7 @@ import { isEndServed } from "./state.js";
  */
 
 /** A record lists only this many of the latest dates. */
-export const MOST_LISTED_DATES = 366;
+const MOST_LISTED_DATES = 366;
 
 /** How many results the record should have: those that it last had, and those delivered since. */
 export class ExpectedResults {

@@ -1,7 +1,7 @@
 // What a front end sees of the client at one moment. public.ts describes each field.
 
 import { isOpen } from "./rules.js";
-import { isEndServed, isFinished } from "./state.js";
+import { isFinished, isUndelivered } from "./state.js";
 import { streakOf } from "./streak.js";
 import { dateIn } from "./time.js";
 
@@ -25,7 +25,6 @@ export function snapshot({ identity, status, store, time, games }, loop, waiting
   const date = dateIn(now);
   const streak = streakOf(record?.daily, openDailies(games.ofPlayer(), now), date, now);
   const isSameStreak = before && JSON.stringify(streak) === JSON.stringify(before.streak);
-  const undelivered = games.waiting().filter((state) => isFinished(state) && !isEndServed(state));
   /** @type {ClientState} */
   const next = {
     token,
@@ -36,7 +35,7 @@ export function snapshot({ identity, status, store, time, games }, loop, waiting
     connection: refusal && identity.owner ? "lost" : status.connection,
     error: errors.find(Boolean),
     storageTrouble: store.trouble,
-    undelivered: undelivered.length,
+    undelivered: games.ofPlayer().filter(isUndelivered).length,
     waiting: waiting.count,
     signedOut: identity.isSignedOut,
   };

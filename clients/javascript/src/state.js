@@ -54,6 +54,13 @@ export function isWaiting({ copy, served }) {
 }
 
 /**
+ * Whether the game is finished, and the service has yet to get its end.
+ * @param {State} state
+ */
+export const isUndelivered = (state) =>
+  isWaiting(state) && isFinished(state) && !isEndServed(state);
+
+/**
  * Whether the service can be asked to deal the game again, with no risk that it counts twice.
  * @param {State} state
  */

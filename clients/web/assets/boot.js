@@ -23,10 +23,13 @@
     return /** @type {HTMLElement} */ (document.getElementById(id));
   }
 
-  /** A file that fails to come sends a plain event to its element. @param {Event} event */
+  /**
+   * A script that fails to come sends a plain event to its element. This browser is new enough for
+   * a whole script, so an error in one means that only a part of it came.
+   * @param {Event} event
+   */
   function onError(event) {
-    if (event.target instanceof HTMLScriptElement) sayCutOff();
-    else if (event instanceof ErrorEvent) say("The game could not start", "Try a newer browser.");
+    if (event.target instanceof HTMLScriptElement || event instanceof ErrorEvent) sayCutOff();
   }
 
   function sayCutOff() {

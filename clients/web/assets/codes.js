@@ -16,11 +16,15 @@ export function resetCodes() {
 }
 
 export function drawCodes() {
-  const { token } = client;
+  // A code that was merged elsewhere opens no record, and cannot delete one.
+  const code = wasMerged() ? undefined : client.token;
   byId("codes").hidden = Boolean(userId);
-  for (const id of ["own-code", "needs-code", "deleting"]) byId(id).hidden = !token;
-  byId("signing-out").hidden = !(token || client.saved());
-  if (byId("code").value !== token) byId("code").value = token ?? "";
+  byId("moved").hidden = !wasMerged();
+  for (const id of ["own-code", "needs-code", "deleting"]) byId(id).hidden = !code;
+  // A user signs out on the site that has the login, or a reload would sign them in again.
+  const hasSomethingToErase = Boolean(client.token) || Boolean(client.saved());
+  byId("signing-out").hidden = Boolean(userId) || !hasSomethingToErase;
+  if (byId("code").value !== (code ?? "")) byId("code").value = code ?? "";
 }
 
 /** Writes under the button that was pressed, and scrolls there. @type {(id: string, text: string) => void} */
@@ -39,7 +43,8 @@ function typedCode() {
 async function checkCode() {
   const code = typedCode();
   byId("switching").hidden = true;
-  if (code === client.token) return answer("code-status", "That is this device’s own code.");
+  if (code === client.token && !wasMerged())
+    return answer("code-status", "That is this device’s own code.");
   answer("code-status", "Checking…");
   const refusal = await client.checkToken(code).then(() => "", sayWhy);
   if (code !== typedCode()) return; // the field has been edited meanwhile
@@ -99,8 +104,8 @@ async function deleteRecord() {
   try {
     await leaving(() => client.deletePlayer());
   } catch (error) {
-    if (!Object(error).reason) return answer("delete-status", explain(error));
-    return closeAndSay("This code no longer has a record, so nothing was removed.");
+    if (wasMerged()) return answer("code-status", "Nothing was deleted.");
+    return answer("delete-status", explain(error));
   }
   closeAndSay("Your record is deleted.");
 }
@@ -108,7 +113,7 @@ async function deleteRecord() {
 /** @param {string} text */
 function closeAndSay(text) {
   dialog.close();
-  notify("record", { text, holds: () => !current(), ...(!userId && NEW_GAME) });
+  notify("record", { text, holds: () => !current(), ...NEW_GAME });
 }
 
 byId("copy-code").onclick = async () => {

@@ -22,7 +22,7 @@ const IN_MEMORY = {
 const address = document.querySelector("meta[name=clock-api]")?.getAttribute("content");
 export const link = new URLSearchParams(location.search);
 export const isFramed = parent !== window;
-export const hasLogins = isFramed && Boolean(link.get("user") || link.get("login"));
+export const hasLogins = isFramed && (link.has("user") || link.has("login"));
 
 /** @type {Client} It is there once `opened` has resolved. */
 export let client;
@@ -42,19 +42,20 @@ export function open(options) {
   return openClient({ url, fetch: send, storage: storage ? undefined : IN_MEMORY, ...options });
 }
 
-/** @type {(next: Client, user?: string, reason?: string[]) => Promise<void>} */
-export async function switchTo(next, user, reason) {
+/** @type {(next: Client, user?: string, reason?: string[]) => void} */
+export function switchTo(next, user, reason) {
   const previous = client;
   client = next;
   userId = user;
   lockout = reason;
   next.subscribe(changed);
-  await previous?.close();
+  // The last moves of a game need no token, so they are still sent after a logout.
+  previous?.flush().then(() => previous.close());
 }
 
 /** Shows nobody's games. @param {string[]} reason */
 export async function lockOut(...reason) {
-  await switchTo(await open({ storage: null }), undefined, reason);
+  switchTo(await open({ storage: null }), undefined, reason);
 }
 
 /**

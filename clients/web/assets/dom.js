@@ -9,10 +9,28 @@ export function byId(id) {
 
 export const mainButton = () => byId(byId("turn").hidden ? "next" : "turn");
 
+/** @type {Map<string, string>} What was last written to each element or attribute. */
+const written = new Map();
+
+/**
+ * Writing the same words again would make a screen reader repeat them, and would undo a browser's
+ * translation. The element itself cannot say what was written, since a translation changes it.
+ * @type {(place: string, text: string) => boolean}
+ */
+function isNewText(place, text) {
+  const isNew = written.get(place) !== text;
+  written.set(place, text);
+  return isNew;
+}
+
 /** @type {(id: string, text: string | number) => void} */
 export function write(id, text) {
-  // Writing the same words again would make a screen reader repeat them.
-  if (byId(id).textContent !== String(text)) byId(id).textContent = String(text);
+  if (isNewText(id, String(text))) byId(id).textContent = String(text);
+}
+
+/** @type {(id: string, name: string, text: string) => void} */
+export function writeAttribute(id, name, text) {
+  if (isNewText(`${id} ${name}`, text)) byId(id).setAttribute(name, text);
 }
 
 /** @type {(tag: string, className?: string, ...children: (Node | string)[]) => HTMLElement} */

@@ -2,7 +2,9 @@
 
 import { canKeepRecord, client, streakDays } from "./device.js";
 import { byId, cardName, counted, dateName, stopwatch, write } from "./dom.js";
-import { current, isStillTapping, newGame, playDaily, turn } from "./table.js";
+import { isStillTapping } from "./pace.js";
+import { classicTally, hasWonDaily, isOnTime } from "./results.js";
+import { current, newGame, playDaily } from "./table.js";
 
 /**
  * @import {Game} from "../../javascript/src/api.js"
@@ -10,50 +12,58 @@ import { current, isStillTapping, newGame, playDaily, turn } from "./table.js";
  * @import {Latest} from "./table.js"
  */
 
-/** A daily that has expired is dealt afresh and late, though its date may have counted. @param {Game} game */
-export const isOnTime = ({ date = "", on_time }) =>
-  on_time || client.record?.daily.streak_dates.includes(date);
+/** @type {{play: Play, sentences: string[]} | undefined} They must not change as they are read. */
+let shownLoss;
 
-/** @type {(game: Game) => string[]} */
-export function endingOf(game) {
-  if (game.status === "won") {
-    const streak = streakOf(game);
-    return [`You won in ${stopwatch(game.elapsed_ms)}.`, ...(streak ? [`${streak}.`] : [])];
+/** @type {(play: Play) => string[]} */
+export function endingOf(play) {
+  const { game } = play;
+  if (game.status === "lost") {
+    if (shownLoss?.play !== play) shownLoss = { play, sentences: describeLoss(game) };
+    return shownLoss.sentences;
   }
-  const left = counted(game.face_down_count, "card");
-  return [game.face_down_count <= 5 ? `So close! Only ${left} to go.` : `${left} to go.`, luck()];
+  const sentences = [`You won in ${stopwatch(game.elapsed_ms)}.`];
+  const streak = describeStreak(game);
+  if (streak) sentences.push(`${streak}.`);
+  return sentences;
 }
 
 /** @param {Game} game */
-function streakOf(game) {
+function describeLoss({ face_down_count: count }) {
+  const sentences = [`${counted(count, "card")} ${count === 1 ? "was" : "were"} still face down.`];
+  const { played, won } = classicTally();
+  if (played > 0) sentences.push(`You have won ${won} of ${played}.`);
+  sentences.push("The odds are 1 in 13.");
+  return sentences;
+}
+
+/** @param {Game} game */
+function describeStreak(game) {
   if (!game.date || !canKeepRecord()) return "";
   if (!isOnTime(game)) return "Too late for your streak";
-  const days = client.streak.current || streakDays();
-  return days ? `${days}-day streak` : "";
+  const days = client.streak.current > 0 ? client.streak.current : streakDays();
+  return days > 0 ? `${days}-day streak` : "";
 }
 
-function luck() {
-  const { played = 0, won = 0 } = client.record?.random ?? {};
-  if (!played || client.undelivered) return "Only 1 shuffle in 13 is won.";
-  let standing = "on course for";
-  if (won > played / 13) standing = "ahead of";
-  if (won < Math.floor(played / 13)) standing = "behind";
-  return `You have won ${won} of ${played}, ${standing} 1 in 13.`;
-}
-
-/** After a daily, the next step is any other daily that the player needs. @param {Game} [game] */
+/**
+ * After a daily, the next step is any other daily that the player needs.
+ * @param {Game} [game]
+ */
 function nextDate(game) {
   if (!game?.date) return undefined;
   const [needed] = client.streak.atStake;
-  const isDone = (/** @type {Play} */ { game }) =>
-    game.date === client.date && game.furthest === 52;
-  const hasPlayedToday =
-    client.record?.daily.finished_dates.includes(client.date) || client.plays().some(isDone);
-  return needed?.date ?? (hasPlayedToday ? undefined : client.date);
+  if (needed) return needed.date;
+  return hasWonDaily(client.date) ? undefined : client.date;
+}
+
+/** @param {string | undefined} date */
+function nextStepLabel(date) {
+  if (!date) return "Play again";
+  if (date === client.date) return "Today’s daily";
+  return `${dateName(date, { day: "numeric", month: "short" })}’s daily`;
 }
 
 export function playNext() {
-  if (isStillTapping()) return turn();
   const date = nextDate(current()?.game);
   return date ? playDaily(date) : newGame();
 }
@@ -66,15 +76,12 @@ export function drawEnding(play, { revealed }) {
     byId(id).hidden = !ended;
     byId(id).setAttribute("aria-disabled", String(isStillTapping()));
   }
-  const date = nextDate(ended);
-  const day =
-    date === client.date ? "Today" : date && dateName(date, { day: "numeric", month: "short" });
-  write("next", day ? `${day}’s daily` : "Play again");
+  write("next", nextStepLabel(nextDate(ended)));
 
   const won = ended?.status === "won" ? ended : undefined;
   byId("win").hidden = !won;
   write("win-time", won ? stopwatch(won.elapsed_ms) : "");
-  write("win-streak", won && isOnTime(won) ? streakOf(won) : "");
+  write("win-streak", won && isOnTime(won) ? describeStreak(won) : "");
 
   for (const id of ["replay", "copy-link"]) byId(id).hidden = !ended?.seed;
   byId("buried").hidden = !ended?.deck || ended.status !== "lost";

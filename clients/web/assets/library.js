@@ -5,4 +5,5 @@ export { ApiError, openClient } from "../../javascript/src/client.js";
 export { isOutage } from "../../javascript/src/connection.js";
 export { onTimeUntil } from "../../javascript/src/rules.js";
 export { sha256 } from "../../javascript/src/sha256.js";
+export { streakDatesOf } from "../../javascript/src/streak.js";
 export { shifted } from "../../javascript/src/time.js";

@@ -1,50 +1,52 @@
-// In a frame, follows the parent's login. Back can give a frame an old address, so a user's games
-// are shown only once the service has accepted a token for that user.
+// In a frame, follows the parent's login. A user's games are shown only once the service has
+// accepted a token for that user.
 
-import {
-  choose,
-  client,
-  forgetPlayer,
-  link,
-  lockOut,
-  lockout,
-  open,
-  playersName,
-  setting,
-  switchTo,
-  userId,
-} from "./device.js";
-import { explain, notify } from "./notice-events.js";
-import { resume } from "./table.js";
+import { link, lockOut, lockout, open, switchTo, userId } from "./device.js";
+import { askAboutGuest } from "./guest.js";
 
-/** @typedef {{user?: string, clockUser?: string}} Login With no user, the player is a guest. */
+/**
+ * @import {Client} from "../../javascript/src/public.js"
+ * @typedef {{user?: string, clockUser?: string}} Login With no user, the player is a guest.
+ */
 
 const RETRY_MS = 5000;
-const REFUSED = ["You are not signed in", "Sign in again on this site."];
+const NOT_SIGNED_IN = ["You are not signed in", "Sign in again on this site."];
+const OUT_OF_REACH = ["The game cannot be reached", "It will start as soon as it can."];
+const USER_IN_ADDRESS = [
+  "This site cannot sign you in",
+  "Its owner must replace “user” in the game’s address with “login=parent”.",
+];
 
-/** @type {Login | undefined} */
+/** @type {Login | undefined} The login that the parent last told of. */
 let wanted;
 
 export function followLogins() {
+  // Playing as a guest would put this person's games in the wrong record.
+  if (link.has("user")) return lockOut(...USER_IN_ADDRESS);
+
   addEventListener("message", ({ source, data }) => {
     if (source !== parent || data?.type !== "clock-login") return;
-    const user = String(data.user ?? "") || undefined;
-    if (!wanted || lockout || user !== userId) logIn({ user, clockUser: data.clockUser });
+    const id = String(data.user ?? "");
+    const user = id === "" ? undefined : id;
+    const isPlayingAlready = wanted && !lockout && user === userId;
+    if (!isPlayingAlready) logIn({ user, clockUser: data.clockUser });
   });
   // The back-forward cache may show this page again, to someone else.
   addEventListener("pagehide", () => {
     wanted = undefined;
     lockOut("Signing in…");
   });
-  addEventListener("pageshow", ({ persisted }) => persisted && askWhoPlays());
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted) askWhoPlays();
+  });
   askWhoPlays();
 }
 
 function askWhoPlays() {
-  const { user, clockUser, login } = Object.fromEntries(link);
-  if (!login) return logIn({ user, clockUser });
   parent.postMessage({ type: "clock-login-request" }, "*");
-  setTimeout(() => wanted || lockOut("This site has not said who is playing"), RETRY_MS);
+  setTimeout(() => {
+    if (!wanted) lockOut("This site has not said who is playing");
+  }, RETRY_MS);
 }
 
 /** @param {Login} login */
@@ -52,88 +54,72 @@ async function logIn(login) {
   const isRetry = wanted === login;
   wanted = login;
   if (!isRetry) await lockOut("Signing in…");
-  const { next, trouble } = await openFor(login);
-  if (wanted !== login) return next?.close();
-  if (next) return switchTo(next, login.user).then(offerMerge);
-  await lockOut(...trouble);
-  setTimeout(() => wanted === login && logIn(login), RETRY_MS);
+  const { next, trouble = [] } = await openFor(login);
+  if (wanted !== login) {
+    await next?.close();
+  } else if (next) {
+    switchTo(next, login.user);
+    await askAboutGuest();
+  } else {
+    await lockOut(...trouble);
+    setTimeout(() => {
+      if (wanted === login) logIn(login);
+    }, RETRY_MS);
+  }
 }
 
-/** @param {Login} login */
+/** @type {(login: Login) => Promise<{next?: Client, trouble?: string[]}>} */
 async function openFor(login) {
   if (!login.user) return { next: await open() };
   let isAccepted = false;
   let isRefused = false;
-  const onRefusal = () => {
+
+  function noteRefusal() {
     isRefused = true;
-    if (isAccepted && wanted === login) lockOut(...REFUSED);
-  };
-  /** @type {typeof fetch} */
-  const send = async (url, request) => {
+    if (isAccepted && wanted === login) lockOut(...NOT_SIGNED_IN);
+  }
+
+  /**
+   * @param {RequestInfo | URL} url
+   * @param {RequestInit} [request]
+   */
+  async function send(url, request) {
     const answer = await fetch(url, request);
-    isAccepted ||= answer.ok && "Clock-User" in Object(request?.headers);
+    const isUsersRequest = "Clock-User" in Object(request?.headers);
+    if (isUsersRequest && answer.ok) isAccepted = true;
     return answer;
-  };
-  const getToken = () => askForToken(login).then((token) => token ?? onRefusal() ?? "");
+  }
+
+  /** An empty token tells the client that there is none. */
+  async function getToken() {
+    if (wanted !== login) return ""; // this client is only sending its last moves
+    const { token = "", refused } = await askForToken(login);
+    if (refused) noteRefusal();
+    return refused ? "" : token;
+  }
+
   const user = { id: login.user, clockUser: login.clockUser, getToken };
   const next = await open({ user, fetch: send }).catch((error) => console.error(error));
-  next?.subscribe(({ error }) => error?.reason === "wrong_user" && onRefusal());
-  await next?.refresh();
-  if (next && isAccepted) return { next };
-  await next?.close();
-  if (isRefused || !next) return { trouble: REFUSED };
-  return { trouble: ["The game cannot be reached", "It will start as soon as it can."] };
+  if (!next) return { trouble: NOT_SIGNED_IN };
+  next.subscribe(({ error }) => {
+    if (error?.reason === "wrong_user") noteRefusal();
+  });
+  await next.refresh();
+  if (isAccepted) return { next };
+  await next.close();
+  return { trouble: isRefused ? NOT_SIGNED_IN : OUT_OF_REACH };
 }
 
-/** @type {(login: Login) => Promise<string | undefined>} Nothing if that user is not logged in. */
+/** @type {(login: Login) => Promise<{token?: string, refused?: boolean}>} */
 function askForToken({ user }) {
   return new Promise((resolve) => {
     addEventListener("message", function onMessage({ source, data }) {
-      if (source !== parent || data?.type !== "clock-token" || (data.user ?? user) !== user) return;
+      if (source !== parent || data?.type !== "clock-token") return;
+      const isForAnotherUser = String(data.user ?? user) !== user;
+      if (isForAnotherUser) return;
       removeEventListener("message", onMessage);
-      resolve(data.refused ? undefined : data.token || "");
+      resolve(data);
     });
     parent.postMessage({ type: "clock-token-request", user }, "*");
   });
-}
-
-/** Offers a signed-in user the record that a guest has left in this frame. */
-async function offerMerge() {
-  const user = client;
-  if (!userId || !(await user.hasGuest())) return;
-  const guest = await open();
-  const name = playersName(guest.token);
-  const days = guest.streak.current;
-  await guest.close();
-  const declined = `declined:${playersName()}:${name}`;
-  if (user !== client || setting(declined)) return;
-  notify("merge", {
-    text: `A guest here has ${days ? `a ${days}-day streak` : "played"}. Was that you?`,
-    label: "Add to mine",
-    action: () => merge(name),
-    closeLabel: "No",
-    holds: () => user === client && !setting(declined),
-    onClose: () => choose(declined, true),
-  });
-}
-
-/** @param {string} guestsName */
-async function merge(guestsName) {
-  const user = client;
-  const holds = () => user === client;
-  notify("merge", { text: "Adding…", holds });
-  try {
-    const isMerged = await user.mergeGuest();
-    if (!holds()) return;
-    forgetPlayer(guestsName, isMerged);
-    notify("merge", {
-      text: isMerged ? "That record is now yours." : "That record has gone.",
-      holds,
-    });
-    const play = isMerged && (user.plays().find(({ game }) => game.furthest) ?? user.saved());
-    if (play) resume(play.id);
-  } catch (error) {
-    const text = `Nothing was added. ${explain(error)}`;
-    notify("merge", { text, holds, label: "Try again", action: () => merge(guestsName) });
-  }
 }

@@ -9,24 +9,26 @@ import {
   isFramed,
   lockOut,
   playersName,
-  setting,
   streakDays,
+  userId,
   watch,
 } from "./device.js";
 import { byId, mainButton } from "./dom.js";
 import { playNext } from "./ending.js";
+import { listenToKeys } from "./keyboard.js";
 import { notify, troubled } from "./notice-events.js";
 import { offerReload, showRecord } from "./notice-priority.js";
+import { isStillTapping, notePress } from "./pace.js";
 import { draw, drawTimes } from "./screen.js";
 import * as table from "./table.js";
 
 const CATCH_UP_MS = 3000;
 const DOUBLE_TAP_MS = 400;
-const RANK_KEYS = "1234567890jqk";
-const PRESSABLE = "button, input, summary";
-
-/** @type {Element | null | undefined} A control that has the focus only because it was clicked. */
-let clicked;
+/** @type {Record<string, string>} By the reason of the 401. */
+const LOST_RECORDS = {
+  deleted: "Your record has been deleted. A new one begins with your next game.",
+  unknown: "The service does not know your old code. Unsent games go to a new one.",
+};
 
 // It is not needed to play, so it loads once the game is there.
 const sharing = () => import("./sharing.js");
@@ -34,12 +36,12 @@ const share = () => sharing().then((it) => it.share(), offerReload);
 
 /** @type {Record<string, (event: MouseEvent) => unknown>} What each control does, by its id. */
 const CONTROLS = {
-  turn: () => table.turn(),
+  turn: pressTurn,
   undo: table.undo,
   hint: table.hint,
   new: () => deal(table.newGame),
   daily: () => deal(table.playDaily),
-  next: playNext,
+  next: () => (isStillTapping() ? notePress() : playNext()),
   replay: () => deal(table.dealAgain),
   classic: () => {
     choose("classic", byId("classic").checked);
@@ -49,47 +51,30 @@ const CONTROLS = {
   buried: table.toggleBuried,
   "copy-link": () => sharing().then((it) => it.copyLink(), offerReload),
   share,
-  "share-result": ({ detail }) => (detail && table.isStillTapping() ? table.turn() : share()),
+  "share-result": pressShareResult,
   "show-record": () => showRecord(),
   "show-help": () => document.querySelector("dialog")?.showModal(),
 };
+
+function pressTurn() {
+  notePress();
+  table.turn();
+}
+
+/**
+ * This button takes a part of the place of "Turn card". Its key is never pressed by that habit.
+ * @param {MouseEvent} event
+ */
+function pressShareResult(event) {
+  const isByPointer = event.detail > 0;
+  if (isByPointer && isStillTapping()) notePress();
+  else share();
+}
 
 /** @param {() => unknown} start */
 function deal(start) {
   mainButton().focus({ preventScroll: true }); // so that Space plays it, and does not deal again
   start();
-}
-
-/** Each key presses the control that names it in aria-keyshortcuts. */
-function listenToKeys() {
-  addEventListener("keydown", onKey);
-  addEventListener("pointerdown", ({ target }) => {
-    if (!(target instanceof Element) || target.closest("dialog")) return;
-    clicked = target.closest("label")?.control ?? target.closest(PRESSABLE) ?? clicked;
-  });
-  // The Tab key or a screen reader has moved the focus.
-  addEventListener("focusin", ({ target }) => {
-    if (target instanceof Element && target !== clicked && !target.closest("dialog"))
-      clicked = null;
-  });
-}
-
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-  const key = event.key.toLowerCase();
-  const held = event.ctrlKey || event.metaKey || event.altKey;
-  if (held || key.length > 1 || document.querySelector("dialog[open]")) return;
-  if (key === " " && event.target instanceof Element && event.target.matches(PRESSABLE)) {
-    if (event.target !== clicked) return; // then Space presses that control
-    mainButton().focus({ preventScroll: true });
-  }
-  const name = CSS.escape(key === " " ? "Space" : key);
-  const control = document.querySelector(`[aria-keyshortcuts~="${name}" i]:not([hidden])`);
-  const pile = RANK_KEYS.indexOf(key === "a" ? "1" : key) + 1;
-  if (control || pile || key === " ") event.preventDefault();
-  if (event.repeat) return;
-  if (control instanceof HTMLElement) control.click();
-  else if (pile && setting("guessing")) table.turn(pile);
 }
 
 /** Another device may have played, or deleted the record, while this page was out of sight. */
@@ -104,16 +89,20 @@ function catchUp() {
   if (troubled() || (client.today && client.today.date !== client.date)) client.refresh();
 }
 
-function watchForDeletion() {
-  const text = "Your record has been deleted. A new one begins with your next game.";
+/** The client has erased a guest who was deleted, or whose code the service does not know. */
+function watchForLostRecord() {
   let name = playersName();
   /** @type {unknown} */
   let told;
   watch(() => {
-    if (client.token) name = playersName();
-    if (client.error?.reason !== "deleted" || client.error === told) return;
-    told = client.error;
-    const holds = () => !table.current()?.game.can_undo;
+    const { error } = client;
+    const text = userId ? undefined : LOST_RECORDS[error?.reason ?? ""];
+    if (!text || error === told) {
+      if (client.token) name = playersName();
+      return;
+    }
+    told = error;
+    const holds = () => error === client.error || !table.current()?.game.can_undo;
     notify("record", { text, holds, ...table.NEW_GAME });
     forgetPlayer(name);
   });
@@ -173,7 +162,7 @@ function start() {
   setInterval(drawTimes, 250);
   setInterval(catchUp, CATCH_UP_MS);
   watch(draw);
-  watchForDeletion();
+  watchForLostRecord();
   persistOnceThereIsARecord();
   loadTheRestOncePlayable();
   loadCards();

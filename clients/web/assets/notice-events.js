@@ -27,10 +27,22 @@ const EXPLANATIONS = {
   rate_limited: "The service is busy just now.",
 };
 
+const MERGED_WITH_UNSENT_MOVES = "Some moves here can be sent only once you enter your new code.";
+
 /** @type {Map<Subject, Notice>} The latest on each subject. */
 const notices = new Map();
 
-export const wasMerged = () => client.error?.reason === "merged";
+/** @type {string | undefined} */
+let mergedToken;
+
+/** Whether this device's code was merged elsewhere. It stays known while the connection is lost. */
+export function wasMerged() {
+  const { error, token } = client;
+  if (error?.reason === "merged") mergedToken = token;
+  else if (!error) mergedToken = undefined;
+  return Boolean(token) && token === mergedToken;
+}
+
 export const troubled = () => (wasMerged() ? undefined : TROUBLES[client.connection]);
 
 /** @type {(subject: Subject, notice?: Notice) => void} With none, it takes that subject's away. */
@@ -50,5 +62,7 @@ export function noticeOn(subject) {
 /** In a player's words, and never in the developer's that the error carries. @param {unknown} error */
 export function explain(error) {
   if (!(error instanceof ApiError)) throw error;
+  if (wasMerged() && error.code === "undelivered") return MERGED_WITH_UNSENT_MOVES;
+  if (wasMerged() && error.code === "unauthorized") return "Your record has moved.";
   return EXPLANATIONS[error.code] ?? "The service cannot be reached just now.";
 }

@@ -19,7 +19,7 @@ import { answer, current, isDealing, NEW_GAME, onTable, playDaily, wasOvertaken 
 
 /** @type {(() => Notice | undefined)[]} */
 const IN_ORDER = [
-  () => noticeOn("answer"), // it lasts only until the table changes or the connection fails
+  () => noticeOn("answer"), // it lasts only until the table or the connection changes
   unsaved,
   () => noticeOn("record"),
   merged,
@@ -102,10 +102,16 @@ function damaged() {
   return { text: "Something that this browser had saved was damaged, and is lost." };
 }
 
-/** Of the dailies that the streak needs, this names the most urgent. @returns {Notice | undefined} */
+/**
+ * Of the dailies that the streak needs, this names the most urgent. It says nothing while one of
+ * them is on the table, since it would lead the player away from that one.
+ * @returns {Notice | undefined}
+ */
 function stake() {
-  const needed = client.streak.atStake.find(({ date }) => date !== current()?.game.date);
-  if (!needed || isDealing()) return;
+  const { atStake } = client.streak;
+  const isPlayingOne = atStake.some(({ date }) => date === current()?.game.date);
+  const [needed] = atStake;
+  if (!needed || isPlayingOne || isDealing()) return;
   const { date, deal_by } = needed;
   const isUrgent = deal_by && date !== client.date;
   const when = isUrgent ? ` by ${timeOfDay(Date.parse(deal_by), client.now())}` : "";
@@ -131,7 +137,7 @@ function haveCode() {
  */
 function safekeeping() {
   if (setting("advised") || isInstalled() || isFramed) return;
-  if (!canKeepRecord() || !client.token || !streakDays()) return;
+  if (!canKeepRecord() || !client.token || wasMerged() || !streakDays()) return;
   const onClose = () => choose("advised", true);
   const action = () => {
     onClose();

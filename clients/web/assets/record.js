@@ -13,8 +13,9 @@ import {
   stopwatch,
   write,
 } from "./dom.js";
-import { shifted } from "./library.js";
-import { troubled } from "./notice-events.js";
+import { describeGuest, findGuest, mergeGuest } from "./guest.js";
+import { troubled, wasMerged } from "./notice-events.js";
+import { classicTally, wonDates } from "./results.js";
 import { playDaily, resume } from "./table.js";
 
 /** @import {Player, Summary} from "../../javascript/src/api.js" */
@@ -29,6 +30,7 @@ export async function openRecord(field) {
   const reveal = () => field && byId(field).scrollIntoView({ block: "center" });
   resetCodes();
   forgetMonth();
+  offerGuest();
   drawn = "";
   dialog.showModal();
   const loading = load();
@@ -37,6 +39,16 @@ export async function openRecord(field) {
   reveal();
   await loading;
   if (document.activeElement?.id === field) reveal(); // the list of games has pushed it down
+}
+
+/** A user can add a guest's record here at any time, whatever they answered to the notice. */
+async function offerGuest() {
+  byId("guest").hidden = true;
+  const guest = await findGuest();
+  if (!guest) return;
+  write("guest-text", describeGuest(guest));
+  byId("add-guest").onclick = () => leaveFor(() => mergeGuest(guest));
+  byId("guest").hidden = false;
 }
 
 const isListed = () => listed.client === client && listed.token === client.token;
@@ -52,13 +64,10 @@ async function load() {
 function draw() {
   drawCodes(); // even while the dialog is closed, so that no old code stays in the page
   if (!dialog.open) return;
-  const { token, record, undelivered, date, streak } = client;
-  const waiting =
-    token || userId ? "Loading…" : "There is no record yet. It begins with your next game.";
-  if (troubled()) write("record-status", `${troubled()} This may be out of date.`);
-  else write("record-status", record ? "" : waiting);
+  const { record, undelivered, date, streak } = client;
+  write("record-status", describeStatus());
   write("waiting", undelivered ? `${counted(undelivered, "result")} waiting to be sent.` : "");
-  byId("record-body").hidden = !record;
+  byId("record-body").hidden = !record || wasMerged();
   if (!isListed()) load();
 
   // Buttons are made anew only when they must be, so that none goes from under a finger.
@@ -73,7 +82,7 @@ function draw() {
     "finished late": finished,
     begun: begun.flatMap((game) => game.date ?? []),
   };
-  const facts = JSON.stringify([record, date, streak, begun, marks, bestTime()]);
+  const facts = JSON.stringify([record, date, streak, begun, marks, bestTime(), classicTally()]);
   if (!record || facts === drawn) return;
   drawn = facts;
   write("streak", streakDays());
@@ -83,16 +92,11 @@ function draw() {
   drawCalendar({ today: date, marks, play: (date) => leaveFor(() => playDaily(date)) });
 }
 
-/** The record lists only the latest dates, and lacks those that are waiting. */
-function wonDates() {
-  const { streak_dates = [], finished_dates = [], current_streak = 0 } = client.record?.daily ?? {};
-  const run = Array.from({ length: current_streak }, (_, days) => shifted(streak_dates[0], -days));
-  const won = client.plays().flatMap(({ game }) => (game.date && game.furthest === 52 ? game : []));
-  const wonOnTime = won.filter((game) => game.on_time).map((game) => String(game.date));
-  return {
-    onTime: [...streak_dates, ...run, ...wonOnTime],
-    finished: [...finished_dates, ...won.map((game) => String(game.date))],
-  };
+function describeStatus() {
+  if (troubled()) return `${troubled()} This may be out of date.`;
+  if (client.record || wasMerged()) return "";
+  if (client.token || userId) return "Loading…";
+  return "There is no record yet. It begins with your next game.";
 }
 
 /** @returns {Summary[]} The device's copy of a game stands if it is newer. */
@@ -104,16 +108,18 @@ function latestGames() {
 }
 
 /** @param {Player} player */
-function drawFigures({ random, guesses }) {
+function drawFigures({ guesses }) {
   const best = bestTime();
   write("best-time", best ? stopwatch(best) : "–");
   write("guessed", guesses.made ? `${guesses.correct} of ${guesses.made}` : "–");
-  write("classic-played", `Your luck in ${counted(random.played, "classic game")}`);
-  write("won-bar", random.won);
-  write("expected-bar", random.expected_wins.toFixed(1));
-  const longest = Math.max(random.won, random.expected_wins, 1);
-  byId("won-bar").style.setProperty("--share", String(random.won / longest));
-  byId("expected-bar").style.setProperty("--share", String(random.expected_wins / longest));
+  const { played, won } = classicTally();
+  const expectedWins = played / 13;
+  write("classic-played", `Your luck in ${counted(played, "classic game")}`);
+  write("won-bar", won);
+  write("expected-bar", expectedWins.toFixed(1));
+  const longest = Math.max(won, expectedWins, 1);
+  byId("won-bar").style.setProperty("--share", String(won / longest));
+  byId("expected-bar").style.setProperty("--share", String(expectedWins / longest));
 }
 
 /** @param {Summary[]} games */

@@ -13,9 +13,12 @@ import {
   pileName,
   stopwatch,
   write,
+  writeAttribute,
 } from "./dom.js";
-import { drawEnding, endingOf, isOnTime } from "./ending.js";
+import { drawEnding, endingOf } from "./ending.js";
 import { advice } from "./notice-priority.js";
+import { noteTapOnPile } from "./pace.js";
+import { classicTally, hasWonDaily, isOnTime } from "./results.js";
 import { current, isDealing, latestIn, turn } from "./table.js";
 
 /**
@@ -25,7 +28,10 @@ import { current, isDealing, latestIn, turn } from "./table.js";
  */
 
 const guessing = () => Boolean(setting("guessing"));
-const clock = new Clock(byId("clock"), (pile) => turn(guessing() ? pile : undefined));
+const clock = new Clock(byId("clock"), (pile) => {
+  noteTapOnPile();
+  turn(guessing() ? pile : undefined);
+});
 
 export function draw() {
   const play = current();
@@ -46,8 +52,7 @@ export function drawTimes() {
   const play = current();
   write("time", stopwatch(play?.elapsedMs ?? 0));
   const facts = play ? [play.title ?? gameName(play.game, client.now())] : [];
-  if (play?.game.message && play.game.guesses.made) facts.push(`score ${scoreOf(play.game)}`);
-  else if (play?.game.date === client.date) facts.push(nextDaily(client.now()));
+  if (play?.game.date === client.date) facts.push(nextDaily(client.now()));
   else if (play?.game.date) facts.push(isOnTime(play.game) ? "on time" : "late");
   write("kind", facts.join(" · "));
 }
@@ -74,11 +79,18 @@ function drawStory(play, latest) {
   byId("clock").setAttribute("aria-busy", String(!play));
 }
 
-/** @type {(play: Play, latest: Latest) => string[]} A headline, and then any details. */
+/**
+ * Returns a headline, and then any details.
+ * @type {(play: Play, latest: Latest) => string[]}
+ */
 function story(play, { guess, unscored, undone, hinted }) {
-  const { next_pile, last_move } = play.game;
-  const verdict = guess ? [guess === last_move?.to_pile ? "Right!" : "Not this time."] : [];
-  if (!next_pile) return [String(play.game.message), ...verdict, ...endingOf(play.game)];
+  const { next_pile, last_move, guesses, message } = play.game;
+  const verdict = [];
+  if (guess) verdict.push(guess === last_move?.to_pile ? "Right!" : "Not this time.");
+  if (!next_pile) {
+    const headline = guesses.made > 0 ? `Final score: ${scoreOf(play.game)}` : String(message);
+    return [headline, ...verdict, ...endingOf(play)];
+  }
   if (hinted) {
     const hint = String(play.hint?.message);
     return guessing() ? [hint, "Tapping that pile now is no guess."] : [hint];
@@ -96,7 +108,9 @@ function story(play, { guess, unscored, undone, hinted }) {
 /** @param {Game} game */
 function opening(game) {
   const lines = [guessing() ? "Where will the first card go?" : "Tap any pile to begin"];
-  if (game.date && game.date !== client.date && canKeepRecord()) {
+  if (game.date && hasWonDaily(game.date)) {
+    lines.push("You have already won this daily.");
+  } else if (game.date && game.date !== client.date && canKeepRecord()) {
     lines.push(`This daily ${isOnTime(game) ? "still counts" : "is too late"} for your streak.`);
   }
   if (guessing() && ["winnable", "daily"].includes(game.mode)) {
@@ -126,7 +140,7 @@ function drawControls(game) {
   const days = streakDays();
   write("daily-streak", days || "");
   byId("daily-streak").classList.toggle("at-stake", days > client.streak.current);
-  byId("daily").title = days ? `Your ${days}-day streak` : "";
+  writeAttribute("daily", "title", days ? `Your ${days}-day streak` : "");
 }
 
 function drawNotice() {
@@ -137,13 +151,13 @@ function drawNotice() {
   byId("notice-action").hidden = !notice?.action;
   byId("notice-action").onclick = () => notice?.action?.();
   write("notice-close", notice?.closeLabel ?? "✕");
-  byId("notice-close").setAttribute("aria-label", notice?.closeLabel ?? "Close this notice");
+  writeAttribute("notice-close", "aria-label", notice?.closeLabel ?? "Close this notice");
   byId("notice-close").hidden = false;
   byId("notice-close").onclick = () => notice?.onClose?.();
 }
 
 function drawTally() {
-  const { played = 0, won = 0 } = client.record?.random ?? {};
+  const { played, won } = classicTally();
   const best = bestTime();
   const facts = [];
   if (played) facts.push(`Won ${won} of ${counted(played, "classic game")}`);

@@ -3,7 +3,7 @@
 import { client } from "./device.js";
 import { byId, copy, write } from "./dom.js";
 import { onTimeUntil } from "./library.js";
-import { explain, notify } from "./notice-events.js";
+import { explain, notify, wasMerged } from "./notice-events.js";
 import { adviseAgain } from "./notice-priority.js";
 import { answer, asItIsNow, current } from "./table.js";
 
@@ -20,7 +20,8 @@ export async function share() {
   const play = current();
   if (!play) return adviseAgain();
   if (underWay?.() || dialog.open) return;
-  if (client.connection === "lost") return answer({ text: "Sharing needs a connection." });
+  const isOffline = client.connection === "lost" && !wasMerged();
+  if (isOffline) return answer({ text: "Sharing needs a connection." });
   const isUnchanged = asItIsNow();
   let isWaiting = true;
   const isWanted = () => underWay === isWanted && isUnchanged();

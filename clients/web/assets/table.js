@@ -26,7 +26,6 @@ import { explain, notify, troubled } from "./notice-events.js";
  */
 
 const SIGN_UP_AGAIN_MS = 3000;
-const RESULT_MS = 800;
 
 /** @type {string | undefined} Each entry in the tab's history has its own, so Back finds it. */
 let chosen = history.state?.game;
@@ -34,8 +33,6 @@ let chosen = history.state?.game;
 let dealing;
 /** @type {Latest & {at?: string}} */
 let latest = {};
-/** @type {ReturnType<typeof setTimeout> | undefined} It runs until the taps have stopped. */
-let stillTapping;
 /** @type {string[]} The plays that another device had overtaken before this page opened. */
 let oldNews = [];
 
@@ -51,9 +48,6 @@ const placeOf = (play) => `${play?.id} ${play?.game.move_count}`;
 /** @type {(play?: Play) => Latest} Empty once the game has moved, in any tab. */
 export const latestIn = (play) => (latest.at === placeOf(play) ? latest : {});
 
-/** While this holds, a tap that was meant to turn a card must not skip the result. */
-export const isStillTapping = () => Boolean(stillTapping);
-
 export const wasOvertaken = () => current()?.overtaken && !oldNews.includes(placeOf(current()));
 
 /** Returns a function that says whether the table is still as it is now. */
@@ -62,12 +56,15 @@ export function asItIsNow() {
   return () => !isDealing() && place === placeOf(current());
 }
 
-/** Answers what the player has just asked for. An old answer must hide nothing. @param {Notice} notice */
+/**
+ * Answers what the player has just asked for. The answer goes once the table or the connection
+ * changes, since it could then be false, or hide a notice that matters more.
+ * @param {Notice} notice
+ */
 export function answer(notice) {
   const isUnchanged = asItIsNow();
   const knownTrouble = troubled();
-  const hasNewTrouble = () => troubled() && troubled() !== knownTrouble;
-  notify("answer", { holds: () => isUnchanged() && !hasNewTrouble(), ...notice });
+  notify("answer", { holds: () => isUnchanged() && troubled() === knownTrouble, ...notice });
 }
 
 export function newGame() {
@@ -97,7 +94,6 @@ export function dealAgain() {
 /** @param {number} [guess] */
 export function turn(guess) {
   const play = isDealing() ? undefined : current();
-  if (play) waitForTapsToStop();
   if (!play?.odds) return;
   if (latestIn(play).hinted && guess === play.game.next_pile) guess = undefined; // as the hint said
   if (guess && play.odds.next_card[guess - 1].probability === 0) {
@@ -136,14 +132,6 @@ export function switchShuffle() {
   if (dealing ? dealing.isOrdinary : !isKept) return newGame();
   const text = `Your next game will be ${classic ? "a classic shuffle" : "winnable"}.`;
   answer({ text, label: "Deal now", action: newGame });
-}
-
-function waitForTapsToStop() {
-  clearTimeout(stillTapping);
-  stillTapping = setTimeout(() => {
-    stillTapping = undefined;
-    changed();
-  }, RESULT_MS);
 }
 
 /** @type {(play: Play, what: Latest) => void} */

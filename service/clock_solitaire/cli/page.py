@@ -41,12 +41,13 @@ def _static_copy(service_url: str, origin: str) -> dict[str, bytes]:
     files = PageFiles()
     policy = f'<meta http-equiv="Content-Security-Policy" content="{files.policy(origin)}">'
     html = files.html(folder="", api=service_url, service_url=service_url)
+    html = html.replace(_CHARSET, f"{_CHARSET}\n  {policy}")
     return {
         **{f"assets/{files.revision}/{name}": text.encode() for name, text in files.assets.items()},
         "icon.png": files.icon,
         "manifest.webmanifest": files.manifest.encode(),
-        "index.html": html.replace(_CHARSET, f"{_CHARSET}\n  {policy}").encode(),
-        "sw.js": files.worker.encode(),
+        "index.html": html.encode(),
+        "sw.js": files.worker(html).encode(),
     }
 
 

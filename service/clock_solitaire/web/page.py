@@ -31,13 +31,15 @@ def install(service: Flask, frame_ancestors: frozenset[str]) -> None:
     files = PageFiles()
     headers = _page_headers(files, frame_ancestors)
 
+    def html() -> str:
+        # Links are absolute, since a proxy may have dropped the slash after a base path.
+        root = quote(request.script_root)
+        return files.html(f"{root}/", api=root, service_url=request.host_url.rstrip("/") + root)
+
     @service.get("/")
     @service.get("/index.html")
     def page() -> Response:
-        # Links are absolute, since a proxy may have dropped the slash after a base path.
-        root = quote(request.script_root)
-        html = files.html(f"{root}/", api=root, service_url=request.host_url.rstrip("/") + root)
-        response = send(html, "text/html")
+        response = send(html(), "text/html")
         response.headers.update(headers)
         return response
 
@@ -52,7 +54,7 @@ def install(service: Flask, frame_ancestors: frozenset[str]) -> None:
 
     @service.get("/sw.js")
     def worker() -> Response:
-        return send(files.worker, "text/javascript")
+        return send(files.worker(html()), "text/javascript")
 
     @service.get("/icon.png")
     def icon() -> Response:

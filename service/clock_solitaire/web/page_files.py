@@ -24,7 +24,7 @@ _STYLE_SHEET = re.compile(r'<link rel="stylesheet" href="assets/([\w.-]+)">')
 _PLAIN_SCRIPT = re.compile(r'<script src="assets/([\w.-]+)"></script>')
 _MODULE = re.compile(r'<script type="module" src="assets/([\w.-]+)"></script>')
 _IMPORT = re.compile(r'^(?:import|}) .*"\./([\w.-]+)";', re.MULTILINE)
-_WORKERS_BLANK = '{ revision: "", files: {} }'
+_WORKERS_BLANK = '{ revision: "", pageHash: "", files: {} }'
 _POLICY = (
     "default-src 'none'; script-src 'self' {scripts}; style-src {styles}; img-src {sources}; "
     "connect-src {sources}; manifest-src 'self'; base-uri 'self'; form-action 'none'"
@@ -50,11 +50,11 @@ class PageFiles:
 
     def __init__(self) -> None:
         html = (_CLIENTS / "web/index.html").read_text("utf-8")
-        worker = (_CLIENTS / "web/sw.js").read_text("utf-8")
+        self._worker = (_CLIENTS / "web/sw.js").read_text("utf-8")
         self.assets = _read_assets()
         html = _MODULE.sub(lambda tag: tag[0] + self._preloads(tag[1]), html)
         # The revision changes with any file, so a browser can keep each asset for ever.
-        self.revision = sha256(repr([html, worker, self.assets]).encode()).hexdigest()[:12]
+        self.revision = sha256(repr([html, self._worker, self.assets]).encode()).hexdigest()[:12]
 
         # Inlining these leaves the browser's few connections free for the modules.
         self._styles = [self.assets.pop(name) for name in _STYLE_SHEET.findall(html)]
@@ -64,11 +64,14 @@ class PageFiles:
         html = _STYLE_SHEET.sub(lambda _: f"<style>{next(styles)}</style>", html)
         self._html = _PLAIN_SCRIPT.sub(lambda _: f"<script>{next(scripts)}</script>", html)
 
-        files = {
+        self._hashes = {
             f"assets/{self.revision}/{name}": _hash(text) for name, text in self.assets.items()
         }
-        filled_in = json.dumps({"revision": self.revision, "files": files})
-        self.worker = worker.replace(_WORKERS_BLANK, filled_in)
+
+    def worker(self, html: str) -> str:
+        """The service worker, which caches the page only if it arrives as exactly that HTML."""
+        facts = {"revision": self.revision, "pageHash": _hash(html), "files": self._hashes}
+        return self._worker.replace(_WORKERS_BLANK, json.dumps(facts))
 
     def html(self, folder: str, api: str, service_url: str) -> str:
         """`folder` begins each link to a file, and `api` is the address that the page calls."""
