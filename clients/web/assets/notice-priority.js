@@ -77,7 +77,7 @@ function unsaved() {
 /** @returns {Notice | undefined} */
 function merged() {
   if (!wasMerged()) return;
-  const text = "Your record has moved to a new code. Enter it to go on.";
+  const text = "Your record has moved to a new code.";
   return { text, label: "Enter code", action: () => showRecord("other-code") };
 }
 
