@@ -24,11 +24,11 @@ def visit(browser, served):
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda m: re.search("Security Policy", m.text) and faults.append(m.text))
 
-    def visit(url=served.url, headers=None, classic=False, saved=None, **device):
+    def visit(url=served.url, headers=None, classic=False, saved=None, rigged=True, **device):
         device = {"reduced_motion": "reduce", **device}
-        context = browser.new_context(
-            extra_http_headers={"Test-Seed": "clock", **(headers or {})}, **device
-        )
+        # The client never deals a rigged game again, so a test of that passes `rigged=False`.
+        seed = {"Test-Seed": "clock"} if rigged else {}
+        context = browser.new_context(extra_http_headers=seed | (headers or {}), **device)
         devices.append(context)
         context.on("page", watch)
         saved = saved or (classic and {"localStorage": {"clock:classic": "true"}})

@@ -47,8 +47,9 @@ def test_a_loss_gives_the_cards_left_the_tally_and_the_odds_at_once(visit, serve
     ("pace_ms", "key"), [(300, None), (1000, None), (5000, None), (1000, "Space"), (2500, "Enter")]
 )
 def test_tapping_on_does_not_skip_the_result_and_a_later_tap_deals(visit, pace_ms, key):
-    game = visit().press("t" * 45)
+    game = visit()
     game.page.clock.install()
+    game.press("t" * 45)
     game.page.locator("#turn").focus()
     button = game.page.locator("#turn").bounding_box()
     game.page.clock.pause_at(game.page.evaluate("Date.now()") / 1000 + 1)

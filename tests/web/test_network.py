@@ -48,7 +48,7 @@ def test_the_page_passes_the_exam(visit, served):
         return exam.report()
 
     until(tap_once_the_last_is_through, seconds=90)
-    expect(game.page.locator("#clock")).to_have_attribute("aria-busy", "false")
+    game.shows(notice="expired")
     assert {check["verdict"] for check in exam.report()["checks"]} <= {"passed", "untested"}
 
 
@@ -198,9 +198,8 @@ def test_a_hang_gets_a_notice_that_clears_the_header_and_can_be_closed(visit, se
 
 
 def test_an_expired_game_goes_on(visit, served):
-    game = visit()
-    game.page.context.set_extra_http_headers({})  # a game with a test's seed is never dealt again
-    game.press("t").press("n").shows(moves=0).dealt().press("t").stored(move_count=1)
+    game = visit(rigged=False).press("t")
+    game.stored(move_count=1)
     game.page.request.delete(served.url + game.path)
     game.press("t").stored(move_count=2)
     expect(game.page.locator("#notice")).to_be_hidden()

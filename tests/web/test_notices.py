@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import until
-from tests.support.page import BLOCK_STORAGE, LOST, Game, hold, needs_chromium
+from tests.support.page import BLOCK_STORAGE, LOST, Game, hold, installed, needs_chromium
 
 pytestmark = [needs_chromium, pytest.mark.slow]
 
@@ -42,7 +42,7 @@ def test_a_script_that_arrives_cut_short_is_not_blamed_on_the_browser(browser, s
 
 
 def test_the_notice_that_sharing_needs_a_connection_goes_when_there_is_one(visit):
-    game = visit().offline().press("t").shows(notice="connection is lost")
+    game = installed(visit()).offline().press("t").shows(notice="connection is lost")
     game.press("s").shows(notice="Sharing needs a connection").offline(False)
     expect(game.page.locator("#notice")).to_be_hidden()
 
@@ -184,7 +184,7 @@ def test_a_pile_that_is_out_says_why_and_the_last_guess_gets_its_verdict(visit):
 
 
 def test_a_code_that_was_merged_elsewhere_is_said_to_be_and_its_game_goes_on(visit, served):
-    game = visit().press("ttt").press("r")
+    game = visit(rigged=False).press("ttt").press("r")
     new_code = served.post("/v1/players").json()["token"]
     player = {"Authorization": f"Bearer {new_code}"}
     served.post("/v1/players/me/merge", json={"token": game.code}, headers=player)

@@ -147,6 +147,7 @@ def test_a_week_of_dailies_and_50_other_games_with_the_service_stopped(visit, de
         scenario.update(now="2027-01-11T13:00:00Z")
         game.open(served.url).shows(daily_streak=11)
         game.shows(tally=f"Won {endings.count(WON)} of 50 classic games")
+        expect(game.press("r").shows(streak=11).page.locator("#waiting")).to_be_empty()
         record = served.get("/v1/players/me", headers=player).json()
     losing_runs = "".join("w" if ending == WON else "l" for ending in endings).split("w")
     assert record["daily"]["current_streak"] == 11

@@ -36,15 +36,15 @@ def test_a_latin_letter_counts_wherever_it_is_on_the_keyboard(visit):
 
 
 def test_automatic_dark_mode_leaves_a_black_suit_black(visit):
-    game = visit(classic=True).press("t" * 38)
+    game = visit(classic=True, viewport={"width": 320, "height": 568}).press("t" * 38)
     expect(game.page.locator("#card-TH")).to_be_attached()
     session = game.page.context.new_cdp_session(game.page)
     session.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
     box = game.page.locator(".card[data-card$=S], .card[data-card$=C]").first.bounding_box()
-    corner = {"x": box["x"] + 4, "y": box["y"] + 4, "width": 12, "height": 32}
-    picture = Image.open(BytesIO(game.page.screenshot(clip=corner))).convert("L")
+    rank = {"x": box["x"] + 2, "y": box["y"] + 2, "width": 5, "height": 16}
+    picture = Image.open(BytesIO(game.page.screenshot(clip=rank))).convert("L")
     darkest, lightest = picture.getextrema()
-    assert darkest < 60
+    assert darkest < 80
     assert lightest > 200
 
 

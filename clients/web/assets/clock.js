@@ -154,9 +154,15 @@ function fanOut(down, up) {
   return offsets.map((offset) => offset - offsets[count - 1] / 2);
 }
 
-/** @type {(card: string, side: string) => SVGElement} The card is one like "TH", or "back". */
+/**
+ * Chromium's automatic dark mode takes a small SVG for an icon, and turns its black suits white,
+ * whatever `color-scheme` says. So the SVG is ten times the card's size, and the side crops it.
+ * @param {string} card Such as "TH", or "back".
+ * @param {"face" | "back"} side
+ */
 function drawCard(card, side) {
-  return svg("svg", { class: side, viewBox: "0 0 70 98" }, svg("use", { href: `#card-${card}` }));
+  const picture = svg("svg", { viewBox: "0 0 700 980" }, svg("use", { href: `#card-${card}` }));
+  return html("div", side, picture);
 }
 
 /** @type {(element: HTMLElement, x: number, y: number) => void} */
