@@ -102,7 +102,7 @@ class Rig(ExitStack):
         flags = ["--redis-url", redis_url, "--port", "0", "--workers", str(workers)]
         if limit:
             flags += ["--rate-limit", str(limit)]
-        variables = {}
+        variables = {"CLOCK_ALLOW_NO_AOF": "1"}  # most set-ups keep nothing on disk
         if commit:
             source = self.enter_context(TemporaryDirectory())
             archive = subprocess.check_output(["git", "archive", commit])

@@ -183,6 +183,9 @@ class Settings:
     allow_eviction: bool = _setting(
         False, "CLOCK_ALLOW_EVICTION", _switch, "Go on dealing when Redis would evict old games."
     )
+    allow_no_aof: bool = _setting(
+        False, "CLOCK_ALLOW_NO_AOF", _switch, "Accept a Redis that has no append-only file."
+    )
     keep_alive: int | None = _setting(
         None,
         "CLOCK_KEEP_ALIVE",

@@ -7,6 +7,7 @@ import socket
 import subprocess
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
+from itertools import zip_longest
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import quote
@@ -20,6 +21,8 @@ from clock_solitaire.private_redis.process import find_program
 
 from . import ROOT, until
 
+APPEND_ONLY = "appendonly yes"  # `serve` requires it of a Cluster and of a Sentinel group
+HIDDEN = "replica-announced no"
 PASSWORD = "p@ss/word,1"  # awkward in a URL on purpose
 LOGIN = f":{quote(PASSWORD, safe='')}@"
 
@@ -96,6 +99,7 @@ def single(folder):
 
 @contextmanager
 def cluster(folder, *lines):
+    lines = (APPEND_ONLY, *lines)
     with ExitStack() as stack:
         masters = []
         for first, last in [(0, 5460), (5461, 10922), (10923, 16383)]:
@@ -117,17 +121,18 @@ def cluster(folder, *lines):
 
 
 @contextmanager
-def sentinel(folder, priorities=(100, 100)):
+def sentinel(folder, priorities=(100, 100), replica_lines=None, sentinel_lines=(), aof=APPEND_ONLY):
     """A master, a replica of each priority, and three sentinels."""
     with ExitStack() as stack:
-        master = stack.enter_context(Redis(folder))
+        master = stack.enter_context(Redis(folder, aof))
         follow = f"replicaof 127.0.0.1 {master.port}"
         replicas = [
-            stack.enter_context(Redis(folder, follow, f"replica-priority {priority}"))
-            for priority in priorities
+            stack.enter_context(Redis(folder, aof, follow, f"replica-priority {priority}", line))
+            for priority, line in zip_longest(priorities, replica_lines or (), fillvalue="")
         ]
         await_replicas(master, len(replicas))
         watch = [
+            *sentinel_lines,
             f"sentinel monitor games 127.0.0.1 {master.port} 2",
             f"sentinel auth-pass games {PASSWORD}",
             "sentinel down-after-milliseconds games 1500",
@@ -145,15 +150,16 @@ def sentinel(folder, priorities=(100, 100)):
 
 
 @contextmanager
-def sentinel_group(folder, priorities=(100, 100)):
+def sentinel_group(folder, priorities=(100, 100), replica_lines=(), **options):
     """As `sentinel`, once the sentinels have all met."""
+    announced = len(priorities) - replica_lines.count(HIDDEN)
 
     def knows_all(each):
         others = each.client.sentinel_master("games")["num-other-sentinels"]
         replicas = each.client.sentinel_slaves("games")
-        return others == 2 and sum(bool(one["runid"]) for one in replicas) == len(priorities)
+        return others == 2 and len(replicas) == announced and all(one["runid"] for one in replicas)
 
-    with sentinel(folder, priorities) as group:
+    with sentinel(folder, priorities, replica_lines, **options) as group:
         until(lambda: all(map(knows_all, group.sentinels)))
         yield group
 
@@ -161,7 +167,7 @@ def sentinel_group(folder, priorities=(100, 100)):
 def add_cluster_replica(folder, master, *lines):
     """A new node of the master's Cluster, which follows it."""
     bus = free_port()
-    node = Redis(folder, "cluster-enabled yes", f"cluster-port {bus}", *lines)
+    node = Redis(folder, "cluster-enabled yes", f"cluster-port {bus}", APPEND_ONLY, *lines)
     node.start()
     master("CLUSTER", "MEET", "127.0.0.1", node.port, bus)
     until(lambda: master("CLUSTER", "MYID") in node("CLUSTER", "NODES"))

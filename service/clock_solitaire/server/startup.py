@@ -14,22 +14,20 @@ from tempfile import TemporaryDirectory
 
 from click import ClickException
 from flask import Flask
-from redis.exceptions import MovedError
 
 from ..config import Settings
-from ..logs import log, redact
+from ..logs import log
 from ..private_redis import process
 from ..private_redis.data_folder import LONE_FILE, DataFolder, usual_data_folder
 from ..private_redis.process import PrivateRedis, find_program
-from ..store.database import Database
 from ..store.errors import UnavailableError
 from .gunicorn import Gunicorn
 from .log_pipe import non_blocking_log
 from .metrics_files import share_metrics
 from .signals import Terminal, exit_on_signals
+from .store_checks import check_store
 
 _PORT_WAIT_SECONDS = 2  # the workers of a killed server take a second to notice
-_STORE_WAIT_SECONDS = 5
 _NOT_LOADED = "The data folder's {} is not loaded. For a backup, use `clock-solitaire restore`."
 _TEST_MODE_WARNING = "Any caller can fix deals, set the clock and cause faults. Not for production."
 
@@ -52,7 +50,7 @@ def serve(settings: Settings) -> None:
         server = Gunicorn(load, listener, settings.workers, keep_alive)
         server.terminal_has_closed = terminal.has_closed
         if settings.redis_url:
-            _check_store(settings.redis_url, settings)
+            check_store(settings.redis_url, settings)
             gc.collect()  # or workers would share the check's TLS context, which gevent cannot use
         else:
             default_folder = scratch / "data" if settings.test_mode else usual_data_folder()
@@ -119,32 +117,3 @@ def _listen(host: str, port: int) -> socket.socket:
         if time.monotonic() > give_up:
             raise ClickException(f"Port {port} is in use. Free it, or choose another --port.")
         time.sleep(0.1)
-
-
-def _check_store(url: str, settings: Settings) -> None:
-    database = Database(url, wait_replicas=0, prefix=settings.redis_prefix)
-    give_up = time.monotonic() + _STORE_WAIT_SECONDS
-    while True:
-        try:
-            database.check_answering()
-            policy = database.eviction_policy()
-            break
-        except UnavailableError as error:
-            if isinstance(error.__cause__, MovedError):
-                raise ClickException(
-                    "--redis-url (REDIS_URL) names a node of a Cluster. Begin it with "
-                    "redis+cluster:// or, for TLS, rediss+cluster://."
-                ) from None
-            if time.monotonic() > give_up:
-                raise ClickException(
-                    "--redis-url (REDIS_URL) must name a running Redis, version 7 or later. "
-                    + redact(str(error))
-                ) from None
-            time.sleep(0.1)
-    if policy:
-        meanwhile = "Old games may vanish" if settings.allow_eviction else "New games stop at 90%"
-        message = (
-            f"Redis's maxmemory-policy is {redact(policy)}, which deletes games and players when "
-            f"memory runs out. {meanwhile}. The cure is to set it to noeviction."
-        )
-        log("warning", "store", message=message)

@@ -118,6 +118,13 @@ class Database:
                     return str(info["maxmemory_policy"])
         return None
 
+    def lacks_append_only_file(self) -> bool:
+        """Whether any master has none. A host that forbids INFO is taken to look after its data."""
+        with _in_time(), suppress(ResponseError):
+            states = [master.info("persistence") for master in self._servers.masters()]
+            return any(state.get("aof_enabled") == 0 for state in states)
+        return False
+
     def find_replicas(self) -> None:
         """Learn which masters have a replica now, since a replica that is cut off is not listed."""
         with _in_time():

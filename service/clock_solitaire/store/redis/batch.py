@@ -8,7 +8,8 @@ import redis
 
 from ...greenlets import deadline
 from .connection import Command, PipelinedConnection
-from .sentinels import MasterPool, View
+from .sentinel_reports import View
+from .sentinels import MasterPool
 from .watch import ServerWatch
 
 BATCH_SECONDS = 1.2  # a socket's own timeout is for each read, so a reply could drip for ever
@@ -94,6 +95,7 @@ class DurableBatch(Batch):
                 return None
             has_failed = any(isinstance(reply, Exception) for reply in wait_replies[1:])
             if has_failed or self.age() > REPLICA_SECONDS:
+                self._policy.note_unconfirmed()
                 return redis.ConnectionError("too few replicas confirmed the change")
             wait_replies = Batch(
                 self._connection, self._wait_for(confirmed + 1), self._watch

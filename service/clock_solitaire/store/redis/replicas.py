@@ -6,30 +6,24 @@ The rule is to wait while a replica that could be promoted is up, and to go on a
 import re
 import time
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from redis.exceptions import NoPermissionError
 
-from ...logs import log
+from ...logs import log, redact
+from .candidates import Address, Candidates
 
-Address = tuple[str, int]
 Info = dict[str, Any] | Exception
 
 _SILENT_SECONDS = 5
 _REFUSAL = re.compile("unknown command|not allowed|not supported|unsupported|disabled", re.I)
 _ALONE = "Redis has no replica that could take over, so a failover can lose changes."
 _REPLICA_IS_BACK = "A replica is back, and changes wait for it again."
+_WAITING = "Changes get 503, since no replica that could be promoted confirms them."
 _REFUSED = (
     "Redis refuses {}, so changes do not wait for a replica and a failover can lose them. "
     "Allow that command, or set --wait-replicas 0."
 )
-
-
-class Candidates(NamedTuple):
-    """What the sentinels or a Cluster say of the replicas that they could promote."""
-
-    up: int = 0
-    ruled_out: frozenset[Address] = frozenset()
 
 
 class ReplicaPolicy:
@@ -45,6 +39,7 @@ class ReplicaPolicy:
         self._heard_at: dict[Address, float] = {}
         self._has_had_replica = False
         self._is_alone = False
+        self._logged_wait = ""
 
     def note_info(self, info: Info) -> None:
         """Take in the master's reply to INFO."""
@@ -86,21 +81,22 @@ class ReplicaPolicy:
         return max(wait, sum(offset >= before["master_repl_offset"] for offset in offsets))
 
     def must_wait(self) -> bool:
+        """Whether a replica that could be promoted is up, and is not loading a whole copy."""
         if self.fixed is not None:
             return self.fixed > 0
-        up, ruled_out = self.candidates
-        if not (up or self._heard_at):
-            return False
-        recently = time.monotonic() - _SILENT_SECONDS
-        heard = {address for address, at in self._heard_at.items() if at > recently}
-        return up > len(self._syncing - ruled_out) or bool(heard - ruled_out - self._syncing)
+        if not (self.candidates.up or self._heard_at):
+            return False  # a lone server's changes skip the work below
+        has_ready_candidate = self.candidates.up > self._count_promotable(self._syncing)
+        has_heard_from_one = self._count_promotable(self._recently_heard() - self._syncing) > 0
+        return has_ready_candidate or has_heard_from_one
 
     def is_enough(self, confirmed: int) -> bool:
         """Whether a change may be acknowledged once that many replicas have confirmed it."""
         if self.fixed is not None:
             return confirmed >= self.fixed
-        ruled_out = self.candidates.ruled_out.intersection(islice(self._online, confirmed))
-        return confirmed > len(ruled_out) or not self.must_wait()
+        most_up_to_date = set(islice(self._online, confirmed))
+        is_on_promotable_replica = self._count_promotable(most_up_to_date) > 0
+        return is_on_promotable_replica or not self.must_wait()
 
     def is_everywhere(self, confirmed: int, listed: frozenset[Address]) -> bool:
         """Whether every replica has a change. `listed` are those that the sentinels know of."""
@@ -108,7 +104,10 @@ class ReplicaPolicy:
 
     def note_change(self, was_confirmed: bool) -> bool:
         """Returns whether the master has gone on alone, and logs when that begins and ends."""
-        has_had_replica = self._has_had_replica or bool(self.candidates.ruled_out)
+        self._logged_wait = ""
+        sentinel_list = self.candidates.sentinel_list
+        has_ruled_one_out = sentinel_list is not None and bool(sentinel_list.ruled_out)
+        has_had_replica = self._has_had_replica or has_ruled_one_out
         is_alone = self.fixed is None and has_had_replica and not was_confirmed
         if is_alone and not self._is_alone:
             log("warning", "replicas", message=_ALONE, server=self._server)
@@ -116,6 +115,30 @@ class ReplicaPolicy:
             log("info", "replicas", message=_REPLICA_IS_BACK, server=self._server)
         self._is_alone = is_alone
         return is_alone
+
+    def note_unconfirmed(self) -> None:
+        """Log whom changes are waiting for, and why. The same words are logged only once."""
+        if self.fixed:
+            message = f"Changes get 503, since fewer than {self.fixed} replicas confirm them."
+        else:
+            silent = [f"{host}:{port} is silent." for host, port in sorted(self._recently_heard())]
+            reasons = self.candidates.descriptions or silent
+            message = " ".join([_WAITING, *reasons])
+        if message != self._logged_wait:
+            self._logged_wait = message
+            log("warning", "replicas", message=redact(message), server=self._server)
+
+    def _recently_heard(self) -> set[Address]:
+        recently = time.monotonic() - _SILENT_SECONDS
+        return {address for address, heard_at in self._heard_at.items() if heard_at > recently}
+
+    def _count_promotable(self, replicas: set[Address]) -> int:
+        """Only sentinels rule a replica out. Without them, any could be promoted."""
+        sentinel_list = self.candidates.sentinel_list
+        if sentinel_list is None:
+            return len(replicas)
+        masters_list = replicas.union(self._online, self._syncing)
+        return sentinel_list.count_promotable(replicas, masters_list)
 
     def _note_error(self, command: str, error: Exception) -> None:
         is_refusal = isinstance(error, NoPermissionError) or _REFUSAL.search(str(error))

@@ -77,6 +77,11 @@ def connector(url: str) -> Callable[[], Client]:
     raise ValueError("expected a Cluster with no database, or a Sentinel group's name")
 
 
+def names_a_group(url: str) -> bool:
+    """Whether the URL is a Sentinel group's or a Cluster's."""
+    return "+" in urlsplit(url).scheme
+
+
 def without_secrets(url: str) -> str:
     """The URL with no login and no options, which may be shown."""
     parts = urlsplit(url)

@@ -4,12 +4,14 @@ import math
 import time
 from typing import Any
 
+from .candidates import Address, Candidates
 from .connection import Command
 from .memory import MemoryWatch
-from .replicas import Address, Candidates, ReplicaPolicy
+from .replicas import ReplicaPolicy
 
 _INFO = ("INFO", "memory", "stats", "replication", "commandstats")
 _SLOT_MAP = ("CLUSTER", "SLOTS")
+_LISTED = "The Cluster lists the replica {}:{} as up. Check its link to the master."
 _USUAL_SECONDS = 2
 _SECONDS_IF_EVICTING = 0.1  # a small server's last tenth can fill in under a second
 
@@ -35,12 +37,19 @@ class ServerWatch:
         self.memory.note({} if isinstance(info, Exception) else info)  # some hosts forbid INFO
         self.replicas.note_info(info)
         if isinstance(slot_map, list):
-            self.replicas.candidates = Candidates(up=self._count_replicas(slot_map))
+            addresses = self._list_replicas(slot_map)
+            descriptions = [_LISTED.format(*address) for address in addresses]
+            self.replicas.candidates = Candidates(len(addresses), tuple(descriptions))
 
-    def _count_replicas(self, slot_map: list[Any]) -> int:
+    def _list_replicas(self, slot_map: list[Any]) -> list[Address]:
         """The map leaves out a replica that the Cluster has marked as failed."""
+        for _first_slot, _last_slot, master, *replicas in slot_map:
+            if self._address_of(master) == self._node:
+                return [self._address_of(replica) for replica in replicas]
+        return []
+
+    def _address_of(self, entry: list[Any]) -> Address:
+        """An entry with no host is on the host that was asked."""
         assert self._node
-        for _, _, (host, port, *_), *replicas in slot_map:
-            if ((host or b"").decode() or self._node[0], port) == self._node:
-                return len(replicas)
-        return 0
+        host, port, *_ = entry
+        return (host.decode() if host else self._node[0], port)
