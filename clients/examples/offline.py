@@ -43,10 +43,21 @@ def save() -> None:
 
 
 def call(method: str, path: str, **fields: object) -> Any:
-    request = Request(f"{URL}/v1{path}", json.dumps(fields).encode(), method=method)
+    body = json.dumps(fields).encode() if fields else None
+    request = Request(f"{URL}/v1{path}", body, method=method)
     request.add_header("Content-Type", "application/json")
     if saved["token"]:
         request.add_header("Authorization", f"Bearer {saved['token']}")
+    for attempt in range(5):  # each of this client's requests is safe to repeat
+        try:
+            return json.load(opener.open(request, timeout=12))
+        except HTTPError as error:
+            if error.code < 500 and error.code not in (408, 429):
+                raise
+            time.sleep(int(error.headers.get("Retry-After", 0)))
+        except (OSError, HTTPException, ValueError):
+            pass  # no answer came, or only part of one
+        time.sleep(0.1 * 2**attempt)
     return json.load(opener.open(request, timeout=12))
 
 
@@ -63,9 +74,8 @@ def deliver() -> None:
             path = f"/games/{found['id']}/progress"
             answer = call("PUT", path, move_count=moves, furthest=moves, version=moves)
             game["moves"] = answer["furthest"]
-    print(
-        "Streak:", call("PUT", f"/players/me?tz={time.strftime('%z')}")["daily"]["current_streak"]
-    )
+    record = call("GET", f"/players/me?tz={time.strftime('%z')}")["daily"]
+    print("Streak:", record["current_streak"])
 
 
 play(max(0, int(sys.argv[1])) if sys.argv[1:] else 52)

@@ -14,7 +14,7 @@ from tests.support.served import Served, succeed
 
 pytestmark = pytest.mark.slow
 MAXMEMORY = 2**24  # Redis's own buffers come and go, and must be a small share of this
-EVICTING = (f"maxmemory {MAXMEMORY}", "maxmemory-policy volatile-lru")
+EVICTING = (f"maxmemory {MAXMEMORY}", "maxmemory-policy volatile-lru", stores.APPEND_ONLY)
 LUA = ROOT / "service/clock_solitaire/store/lua"
 
 
@@ -103,7 +103,7 @@ def test_redis_over_tls(tls, tmp_path, kind):
     stack = ExitStack()
     in_cluster = ["cluster-enabled yes", "tls-cluster yes", f"cluster-port {stores.free_port()}"]
     more = in_cluster if kind == "cluster" else []
-    with stack, stores.Redis(tmp_path, *settings(port), *more) as redis:
+    with stack, stores.Redis(tmp_path, *settings(port), *more, stores.APPEND_ONLY) as redis:
         url = f"rediss://{stores.LOGIN}127.0.0.1:{port}?"
         if kind == "cluster":
             redis("CLUSTER", "ADDSLOTSRANGE", 0, 16383)

@@ -59,7 +59,7 @@ def test_a_replica_that_is_listed_under_two_names_counts_once():
 
 
 def times_asked(sentinel):
-    clients = sentinel("CLIENT", "LIST")
+    clients = sentinel.client.client_list()
     return sum(client["cmd"] == "sentinel|replicas" for client in clients)
 
 

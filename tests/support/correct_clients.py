@@ -210,3 +210,44 @@ class SendsProgress(Careful):
         move = self.game["move_count"] + 1
         copy = {"move_count": move, "furthest": move, "version": self.game["version"] + 1}
         return self.take(self.send("PUT", f"/games/{self.game['id']}/progress", body=copy))
+
+
+class KeepsItsOwnCopy(Careful):
+    """It plays on the device, with guesses, times and undos, and takes an answer that is ahead."""
+
+    taps = 0
+
+    def deal(self):
+        super().deal()
+        self.copy = {"move_count": 0, "furthest": 0, "version": 0, "elapsed_ms": 0}
+        self.guesses = []
+
+    def tap(self):
+        self.taps += 1
+        self.copy["move_count"] += -1 if self.taps % 4 == 3 else 1
+        self.copy["furthest"] = max(self.copy["furthest"], self.copy["move_count"])
+        self.copy["version"] += 1
+        self.copy["elapsed_ms"] += 900 - self.taps
+        self.guesses += [self.taps % 13 + 1] * (self.copy["furthest"] - len(self.guesses))
+        answer = self.send("PUT", f"/games/{self.game['id']}/progress", body=self.body())
+        if answer.status_code == 200:
+            self.take_if_ahead(answer.json)
+        return answer.status_code != 404
+
+    def body(self):
+        return self.copy | {"guess_each": self.guesses}
+
+    def take_if_ahead(self, game):
+        order = ("furthest", "version", "move_count")
+        if [game[name] for name in order] > [self.copy[name] for name in order]:
+            self.copy = {name: game[name] for name in self.copy}
+
+
+class DealsAnExpiredDailyAgain(SendsProgress):
+    def deal(self):
+        self.sign_up()
+        self.game = self.send("POST", "/daily/games").json
+
+    def sit(self):
+        super().sit()
+        self.deal()

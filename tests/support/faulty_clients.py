@@ -4,6 +4,7 @@ import json
 
 from .correct_clients import (
     Careful,
+    KeepsItsOwnCopy,
     KeysAlone,
     LooksThenDecides,
     Poller,
@@ -202,3 +203,47 @@ class KeepsAnOldToken(Careful):
     def sit(self):
         self.headers = {"Authorization": f"Bearer {'0' * 32}"}
         self.send("GET", "/players/me/games").json["games"]
+
+
+class VersionIsMoveCount(KeepsItsOwnCopy):
+    def body(self):
+        return super().body() | {"version": self.copy["move_count"]}
+
+
+class FurthestIsMoveCount(KeepsItsOwnCopy):
+    def body(self):
+        return self.copy | {"furthest": self.copy["move_count"]}
+
+
+class SendsOnlyTheLatestTime(KeepsItsOwnCopy):
+    def body(self):
+        return super().body() | {"elapsed_ms": 900 - self.taps}
+
+
+class SendsOnlyTheLatestGuess(KeepsItsOwnCopy):
+    def body(self):
+        return self.copy | {"guess_each": self.guesses[-1:]}
+
+
+class IgnoresAnAnswerThatIsAhead(KeepsItsOwnCopy):
+    def take_if_ahead(self, game):
+        pass
+
+
+class KeepsOnlyAConflictsVersion(Careful):
+    def take(self, answer):
+        return answer.status_code == 200 or super().take(answer)
+
+
+class SendsEachTapTwice(Careful):
+    def tap(self):
+        twins = [self.protection(), self.protection()]
+        answers = [self.send("POST", self.turn_path, headers) for headers in twins]
+        return all([self.take(answer) for answer in answers])  # noqa: C419 (it takes each)
+
+
+class DealsADailyAndThenWithNoKey(DealsWithNoKey):
+    def deal(self):
+        self.sign_up()
+        self.send("POST", "/daily/games")
+        super().deal()

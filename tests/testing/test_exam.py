@@ -10,7 +10,9 @@ from tests.support.api import keyed, problem
 from tests.support.scenario import Steered
 
 CORRECT = "Careful KeysAlone IfMatchAlone LooksThenDecides MergesTaps Browser TwoTabs"
-CORRECT += " Poller WholeGames UsesEveryRoute SendsProgress"
+CORRECT += (
+    " Poller WholeGames UsesEveryRoute SendsProgress KeepsItsOwnCopy DealsAnExpiredDailyAgain"
+)
 
 
 @pytest.fixture
@@ -43,7 +45,7 @@ def test_a_bot_with_many_users_is_ok(exam, sleep):
     assert exam.verdicts("failed", "doubtful") == set()
     assert exam.report()["ok"]
     struck = [sent for sent in exam.requests()[1:] if "=" not in sent.get("fault", "=")]
-    assert {sent["path"] for sent in struck if sent["method"] == "POST"} == {
+    assert {sent["path"] for sent in struck if sent["operation"] == "turnCard"} == {
         f"/v1{examined.turn_path}"
     }
 
@@ -71,6 +73,11 @@ def test_a_bot_with_many_users_is_ok(exam, sleep):
         ("HammersWithProgress", "failed", "no_backoff"),
         ("ImpatientWithProgress", "doubtful", "ignored_retry_after"),
         ("DealsWithNoKey", "doubtful", "dealt_twice"),
+        ("DealsADailyAndThenWithNoKey", "doubtful", "dealt_twice"),
+        ("SendsOnlyTheLatestTime", "doubtful", "progress_fell"),
+        ("SendsOnlyTheLatestGuess", "doubtful", "progress_fell"),
+        ("IgnoresAnAnswerThatIsAhead", "doubtful", "conflict_ignored"),
+        ("KeepsOnlyAConflictsVersion", "doubtful", "conflict_ignored"),
         ("ForgetsItsToken", "doubtful", "player_remade"),
     ],
 )
@@ -101,6 +108,9 @@ def test_a_bug_that_shows_in_several_ways_is_named(exam, sleep, style, code):
     [
         ("RetriesWithNoBody", "in its body."),
         ("RetriesWithNoToken", "in its token."),
+        ("VersionIsMoveCount", "version fell"),
+        ("FurthestIsMoveCount", "furthest fell"),
+        ("SendsEachTapTwice", "double submit"),
         ("NeverRetriesATap", "Either the client dropped the tap, or it makes a new key"),
     ],
 )
@@ -118,6 +128,42 @@ def test_a_client_that_sends_whole_games_needs_14(exam, sleep):
     client = correct_clients.WholeGames(exam, sleep)
     client.sit()
     assert client.games == 14
+
+
+def test_a_client_that_sends_progress_is_tested_on_it(exam, sleep):
+    correct_clients.KeepsItsOwnCopy(exam, sleep).sit()
+    assert {"progress_fell", "conflict_ignored"} <= exam.verdicts("passed")
+
+
+def test_every_fault_strikes_a_client_that_sends_each_tap_twice(exam, sleep):
+    faulty_clients.SendsEachTapTwice(exam, sleep).sit()
+    assert "incomplete" not in exam.report()
+
+
+def test_a_client_that_plays_one_short_game_is_told_how_many_to_play(exam, sleep):
+    client = correct_clients.WholeGames(exam, sleep)
+    client.deal()
+    client.tap()
+    detail = exam.report()["detail"]
+    assert "play more games in one run: about 14" in detail
+    assert "parser" not in detail
+    assert "=" not in detail
+
+
+@pytest.mark.parametrize(("cards", "has_note"), [(51, True), (52, False)])
+def test_the_report_notes_several_games_of_which_none_was_finished(exam, sleep, cards, has_note):
+    client = correct_clients.SendsProgress(exam, sleep)
+    for _ in range(3):
+        client.deal()
+        client.game["move_count"] = cards - 1
+        client.tap()
+    assert ("None of the 3 games" in exam.report().get("note", "")) == has_note
+
+
+def test_an_untested_check_says_what_the_client_must_do(exam):
+    details = {check["code"]: check["detail"] for check in exam.report()["checks"]}
+    assert details["token_dropped"].endswith("fetch the player's record.")
+    assert [code for code, detail in details.items() if detail.count(".") < 2] == []
 
 
 def test_every_object_has_an_unknown_field(exam, sleep):
@@ -159,6 +205,7 @@ def test_the_exam_tries_everything_in_few_changes_and_little_time(exam, sleep):
         "wrong_day",
         "token_dropped",
         "late_answer_kept",
+        "progress_fell",
     }
     assert {rule["struck"] for rule in exam.report()["faults"] if "only_for" not in rule} == {1}
 

@@ -47,9 +47,8 @@ def test_our_clients_pass_strictly(exam, script):
     assert {name for name, case in cases.items() if case.tag == "skipped"} <= {
         "late_answer_kept",
         "token_dropped",
-        # Progress has no key and no If-Match.
-        "refusal_retried",
-        "conflict_ignored",
+        # Only a turn has a key, and only progress has a copy.
+        "progress_fell" if script.endswith(".py") else "refusal_retried",
     }
 
 
@@ -60,9 +59,12 @@ def test_a_librarys_stock_retries_pass_strictly(exam):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["README.md", "docs/exam.md"])
-def test_the_documented_command_passes(tmp_path, page):
-    [line] = [block for block in blocks(page, "bash") if "play.py" in block]
+@pytest.mark.parametrize(
+    ("page", "example"),
+    [("README.md", "play.py"), ("docs/exam.md", "play.py"), ("docs/exam.md", "offline.py")],
+)
+def test_the_documented_command_passes(tmp_path, page, example):
+    [line] = [block for block in blocks(page, "bash") if example in block]
     for name in ("clients", ".venv"):
         (tmp_path / name).symlink_to(ROOT / name)
     result = run("bash", "-ec", line, cwd=tmp_path, PATH=f"{Path(sys.executable).parent}:/usr/bin")
@@ -107,10 +109,12 @@ def test_a_client_that_does_nothing_fails_and_its_text_stays_text(exam, tmp_path
     send = "import os, requests; requests.get(os.environ['CLOCK_URL'] + '/v1/<b>%1B[2J')"
     result, cases = exam("--", sys.executable, "-c", send, REDIS_URL="redis://127.0.0.1:1")
     assert result.returncode == 1
-    assert "Nothing came after the 404 at request 1" in failures(cases)["report"]
+    assert "Nothing came after the 404 at request 1" in failures(cases)["whole_exam"]
     assert cases["applied_twice"].tag == "skipped"
     assert "/v1/&lt;b&gt;" in (tmp_path / "exam.html").read_text()
     assert "\x1b" not in result.stdout
+    assert "failed " not in result.stdout  # no check has, and only checks are listed
+    assert "slow=" not in result.stdout
 
 
 @pytest.mark.slow
@@ -118,13 +122,13 @@ def test_host_and_port_say_where_it_listens(exam):
     port = free_port()
     ask = f"curl -s http://127.0.0.2:{port}/v1/daily"
     _, cases = exam("--host", "127.0.0.2", "--port", port, "--", "sh", "-c", ask)
-    assert "Nothing came after the 200 at request 1" in failures(cases)["report"]
+    assert "Nothing came after the 200 at request 1" in failures(cases)["whole_exam"]
 
 
 def test_a_command_that_is_missing_is_named_first(exam):
     result, cases = exam("--", "no-such\x1b<program>")
     assert "Cannot run 'no-such\\x1b<program>'" in cases["client"].text
-    assert "Cannot run" in result.stdout.splitlines()[2]
+    assert "has not passed.\nCannot run" in result.stdout
     assert "\x1b" not in result.stdout
     assert "Strike" not in result.stdout
 

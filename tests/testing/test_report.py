@@ -286,3 +286,22 @@ def test_with_no_fault_the_checks_of_retries_are_untested(api):
     scenario = Steered(api)
     api.post(f"{scenario.deal()}/turn", headers=keyed("tap"))
     assert {"tap_dropped", "retry_changed"} <= scenario.verdicts("untested")
+
+
+def test_a_daily_between_a_lost_deal_and_its_retry_excuses_nothing(api):
+    scenario = Steered(api, faults=[{"fault": "lost-reply", "operation": "createGame"}])
+    player = user()
+    for path in ("/v1/games", "/v1/daily/games", "/v1/games"):
+        scenario.post(path, headers=player)
+    assert "dealt_twice" in scenario.verdicts("doubtful")
+
+
+def test_a_version_may_fall_after_an_answer_that_was_ahead(api):
+    scenario = Steered(api, faults=[{"fault": "overtaken"}])
+    game = scenario.path + api.deal(mode="winnable")
+    copy = {"move_count": 1, "furthest": 2, "version": 9}
+    ahead = api.open(f"{game}/progress", method="PUT", json=copy).json
+    assert ahead["furthest"] == 5
+    copy = {"move_count": 6, "furthest": 6, "version": ahead["version"] + 1}
+    api.open(f"{game}/progress", method="PUT", json=copy)
+    assert "progress_fell" in scenario.verdicts("passed")

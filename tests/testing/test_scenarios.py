@@ -144,6 +144,9 @@ def test_the_journal_holds_what_was_sent_within_bounds_and_no_secret(api):
         "reply_lost": False,
         "games_shown": [id_of(game)],
         "version_shown": 1,
+        "furthest_shown": 2,
+        "move_count_shown": 2,
+        "game_over": False,
     }
     assert journal[4]["status"] == 404
     assert journal[5]["status"] == 400

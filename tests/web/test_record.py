@@ -166,7 +166,9 @@ def test_switching_codes_leaves_nothing_of_the_old_player(visit, served):
 
 def test_switching_codes_can_add_this_devices_record(visit):
     code = visit().press("r").code
-    game = visit(rigged=False).press("d").shows(kind="Daily").press("t" * 52).press("n").shows(moves=0)
+    game = (
+        visit(rigged=False).press("d").shows(kind="Daily").press("t" * 52).press("n").shows(moves=0)
+    )
     game.dealt().press("tttr").page.get_by_label("another device\u2019s code").fill(code)
     game.click("Switch").click("Add my record and switch").shows(code_status="with yours added")
     assert game.shows(streak=1, moves=3).code == code

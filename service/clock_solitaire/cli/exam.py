@@ -1,7 +1,6 @@
 """`clock-solitaire exam`, which has a client sit the exam on a service of its own."""
 
 import sys
-import textwrap
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -14,15 +13,14 @@ from ..api.http.fields import read_time, read_zone
 from ..server.signals import exit_on_signals
 from ..testing.exam import examinee
 from ..testing.exam.junit import Result, as_junit
+from ..testing.faults import in_words
 from ..testing.own_service import DidNotStartError, own_service
-from ..testing.remote import Report, Scenario
+from ..testing.remote import Scenario
+from .exam_outcome import Outcome
 from .failures import require_unix
 
-_COLOURS = {"failed": "red", "doubtful": "yellow", "passed": "green", "untested": "bright_black"}
 _POLL_SECONDS = 0.25
 _LAST_REQUESTS_SECONDS = 2  # to see what a client does once its game has gone
-_MOST_NUMBERS = 8
-_NOTHING_CAME = "No request has arrived. The client must call the address in CLOCK_URL or {url}."
 
 
 def _output(name: str) -> Path:
@@ -89,14 +87,13 @@ def exam(
             raise click.ClickException(str(error).removeprefix("Error: ")) from None
         if not command:
             _watch(url, scenario)
-        results = _results(scenario.report(), of_client)
-        failures = [result for result in results if result.verdict in failing]
+        outcome = Outcome.of(scenario.report(), of_client, failing)
         if html:
-            html.write_bytes(scenario.page(failure=_summary(failures)))
+            html.write_bytes(scenario.page(failure=outcome.summary()))
         if junit:
-            junit.write_bytes(as_junit(results, failing))
-    _show(results, failures)
-    sys.exit(1 if failures else 0)
+            junit.write_bytes(as_junit(outcome.results, failing))
+    outcome.show()
+    sys.exit(1 if outcome.has_failed else 0)
 
 
 def _run(
@@ -129,55 +126,8 @@ def _watch(url: str, scenario: Scenario) -> None:
                 if "fault" in sent and sent["number"] not in shown:
                     shown.add(sent["number"])
                     operation = sent.get("operation", "no route")
-                    click.echo(f"Request {sent['number']}: {sent['fault']} struck {operation}")
-                    is_over |= sent["fault"] == "expired"
+                    fault = in_words(sent["fault"])
+                    click.echo(f"Request {sent['number']}: {fault} struck {operation}")
+                    if fault == "expired":
+                        is_over = True
         time.sleep(_LAST_REQUESTS_SECONDS)
-
-
-def _results(report: Report, of_client: list[Result]) -> list[Result]:
-    """The likeliest cause comes first."""
-    last_answer = report.get("last_answer", "")
-    results = [
-        each._replace(detail=f"{each.detail} {last_answer}".strip())
-        if each.verdict == "failed"
-        else each
-        for each in of_client
-    ]
-    for check in report["checks"]:
-        detail = check["detail"]
-        if check["verdict"] in ("failed", "doubtful"):
-            detail += f" See requests {', '.join(map(str, check['requests'][:_MOST_NUMBERS]))}."
-        results.append(Result(check["code"], check["verdict"], detail))
-    if report["ok"]:
-        return [*results, Result("report", "passed", "The report is ok.")]
-    return [
-        *results,
-        Result("report", "failed", report["detail"] if last_answer else _NOTHING_CAME),
-    ]
-
-
-def _summary(failures: list[Result]) -> str:
-    if not failures:
-        return ""
-    return f"{failures[0].detail} These failed: {', '.join(each.name for each in failures)}."
-
-
-def _show(results: list[Result], failures: list[Result]) -> None:
-    click.echo()
-    for verdict, colour in _COLOURS.items():
-        label = click.style(f"{verdict:9}", fg=colour)
-        for result in (result for result in results if result.verdict == verdict):
-            if verdict in ("failed", "doubtful"):
-                click.echo(f"{label}{result.name}")
-                click.echo(textwrap.indent(textwrap.fill(result.detail, width=70), " " * 9))
-            else:
-                click.echo(f"{label}{result.name:20}{result.detail}")
-    doubts = [result.name for result in results if result.verdict == "doubtful"]
-    if failures:
-        click.echo(
-            f"\nThe client has failed the exam: {', '.join(each.name for each in failures)}."
-        )
-    elif doubts:
-        click.echo(f"\nNothing failed, but --strict would fail these: {', '.join(doubts)}.")
-    else:
-        click.echo("\nThe client has passed.")

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+import orjson
 from flask import Response
 
 from ..api.errors import problem_for
@@ -29,6 +30,7 @@ _RESET = ("drop-request", "drop-reply", "outage", READ_REFUSED)
 _REFUSALS = {"unavailable": "store_unavailable", "rate-limited": "rate_limited"}
 _TURNED_AWAY = "A test's fault, {}, turned this away. Nothing was applied."
 _BAD_GATEWAY = "<html><head><title>502 Bad Gateway</title></head><body>Bad Gateway</body></html>\n"
+_LEAD_OVER_PROGRESS = 3  # so that a client which ignores the answer sends two copies behind it
 _NO_ANSWER = 499  # only for the log, where nginx has made it mean that
 
 
@@ -77,6 +79,15 @@ def seconds_of(fault: str) -> float:
     return int(fault.partition("=")[2]) / 1000
 
 
+def in_words(fault: str) -> str:
+    """A fault's name, with any time in it spelt out."""
+    if kind_of(fault) == "slow":
+        return f"a delay of {seconds_of(fault):g} seconds"
+    if kind_of(fault) == "outage":
+        return f"an outage of {seconds_of(fault):g} seconds"
+    return fault
+
+
 def resets(fault: str | None) -> bool:
     return kind_of(fault) in _RESET
 
@@ -114,15 +125,35 @@ def _apply() -> Response:
 
 
 def _interfere(fault: str) -> bool:
-    """Delete the game that the request names, or turn its next card. Returns whether it could."""
+    """Delete the game that the request names, or play on in it. Returns whether it could."""
     with suppress(RefusedError):
         game_id = (request.view_args or {}).get("game_id", "")
         if fault == "expired":
             current_service.games.delete(game_id)
         else:
-            current_service.games.move(game_id, Movement(step=1), None, current_service.clock())
+            movement = Movement(step=_cards_to_overtake(game_id))
+            current_service.games.move(game_id, movement, None, current_service.clock())
         return True
     return False
+
+
+def _cards_to_overtake(game_id: str) -> int:
+    """One card is enough to make a turn stale. Progress must be passed, without ending the game."""
+    furthest = _furthest_sent()
+    if furthest is None:
+        return 1
+    position = current_service.games.load(game_id).position
+    target = furthest + _LEAD_OVER_PROGRESS
+    if target >= len(position.deal.turned):
+        return 1
+    return max(1, target - position.move_count)
+
+
+def _furthest_sent() -> int | None:
+    """The route has yet to read the body, and will refuse a bad one itself."""
+    with suppress(ProblemError, ValueError, TypeError, LookupError):
+        return int(orjson.loads(request.body)["furthest"])
+    return None
 
 
 def _turn_away(fault: str) -> Response:

@@ -53,6 +53,9 @@ class SentRequestSchema(Reply):
     dates_differ_at = sometimes(DateTime, "Beside that, a time when that date is not UTC's.")
     utc_allowed = sometimes(Boolean, "Beside that, true if the scenario has `allow_utc`.")
     version_shown = sometimes(Integer, "The version of the game that the client saw in the answer.")
+    furthest_shown = sometimes(Integer, "Beside that, the game's `furthest`.")
+    move_count_shown = sometimes(Integer, "Beside that, the game's `move_count`.")
+    game_over = sometimes(Boolean, "For a move that reached its game, whether that was then over.")
 
 
 def sent(number: int, operation: str, arrived: float) -> Json:
@@ -82,6 +85,8 @@ def handled(response: Response, fault: str | None) -> Json:
     }
     if fault:
         entry["fault"] = fault
+    if request.outcome and "game_id" in (request.view_args or {}):
+        entry["game_over"] = request.outcome.game.position.status != "playing"
     return entry
 
 
@@ -98,7 +103,9 @@ def received(response: Response, fault: str | None) -> Json:
         facts["retry_at"] = time.time() + int(wait)
     if response.status_code in (200, 201, 412):
         facts["games_shown"] = _games_shown(answer)
-        facts["version_shown"] = answer.get("game", answer).get("version")
+        game = answer.get("game", answer)
+        if "version" in game:
+            facts |= {f"{name}_shown": game[name] for name in ("version", "furthest", "move_count")}
     if "token" in answer and not is_user_token(answer["token"]):
         facts["player_made"] = secrets.label("player", answer["token"])
     return {name: value for name, value in facts.items() if value not in (None, [])}

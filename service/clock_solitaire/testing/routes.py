@@ -15,6 +15,7 @@ from ..store.names import hashed_id, make_id
 from .contract import SCENARIOS
 from .exam.report import FindingSchema, ReportSchema, findings, report
 from .exam.rules import RULES
+from .faults import in_words
 from .inputs import ScenarioRequest
 from .journal import SentRequestSchema
 from .scenarios import MOST_JUDGED, MOST_REQUESTS, Scenarios
@@ -125,6 +126,7 @@ def get_timeline(scenario_id: str, failure: str = "") -> Response:
         "requests": journal[:MOST_JUDGED],
         "report": _report(scenario_id, journal)
         | ({"ok": False, "detail": failure} if failure else {}),
+        "in_words": in_words,
         **_show(scenario_id),
     }
     policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}

@@ -4,7 +4,8 @@ from marshmallow.fields import Boolean, Integer, List, Nested, String
 
 from ...api.http.replies import Json, Reply, always, sometimes
 from ..scenarios import MOST_JUDGED, MOST_REQUESTS
-from .checks import changes, identity, retries, staleness, taps
+from . import coverage
+from .checks import changes, conflicts, identity, progress, retries, staleness, taps
 from .checks.sent import Sent
 from .last_answer import describe_last_answer
 
@@ -15,7 +16,7 @@ CHECKS = [
     changes.key_reused,
     retries.no_backoff,
     retries.refusal_retried,
-    retries.conflict_ignored,
+    conflicts.conflict_ignored,
     identity.wrong_day,
     changes.changes_overlap,
     changes.dealt_twice,
@@ -26,6 +27,7 @@ CHECKS = [
     identity.token_dropped,
     staleness.ended_game_called,
     staleness.late_answer_kept,
+    progress.progress_fell,
 ]
 _NOTHING_CAME = (
     "No request has arrived. The client may have joined its paths to the base URL wrongly: new "
@@ -63,6 +65,8 @@ class StruckSchema(Reply):
 class ReportSchema(Reply):
     ok = always(Boolean, "Requests came, all were judged, no check failed, and every rule struck.")
     detail = sometimes(String, "Why it is not `ok`.")
+    incomplete = sometimes(String, "That part of `detail` which is not about a failed check.")
+    note = sometimes(String, "What an exam has noticed, and cannot judge.")
     last_answer = sometimes(String, "What was special about it, in case the client stopped there.")
     checks = always(List, "Every check.", Nested(CheckSchema))
     faults = always(List, "One for each rule, in order.", Nested(StruckSchema))
@@ -71,12 +75,22 @@ class ReportSchema(Reply):
 def report(journal: list[Json], rules: list[Json], is_exam: bool = False) -> Json:
     checks = _judge(journal, is_exam)
     faults = [_show_rule(rule) for rule in rules]
-    reply = {"ok": True, "checks": checks, "faults": faults}
     if not journal:
-        return reply | {"ok": False, "detail": _NOTHING_CAME}
-    reply["last_answer"] = last_answer = describe_last_answer(journal, is_exam)
-    detail = _why_not_ok(journal, checks, faults, last_answer)
-    return reply | {"ok": False, "detail": detail} if detail else reply
+        return {"ok": False, "detail": _NOTHING_CAME, "checks": checks, "faults": faults}
+
+    requests = [Sent(entry) for entry in journal]
+    last_answer = describe_last_answer(requests, is_exam)
+    gaps = [*_unjudged(requests), *_unstruck(requests, faults, last_answer, is_exam)]
+    failed = [check["code"] for check in checks if check["verdict"] == "failed"]
+    failures = [f"These checks failed: {', '.join(failed)}."] if failed else []
+    texts = {
+        "detail": " ".join([*failures, *gaps]),
+        "incomplete": " ".join(gaps),
+        "note": coverage.note_on_endings(requests) if is_exam else "",
+        "last_answer": last_answer,
+    }
+    reply = {"ok": not (failures or gaps), "checks": checks, "faults": faults}
+    return reply | {name: text for name, text in texts.items() if text}
 
 
 def findings(journal: list[Json]) -> list[Json]:
@@ -94,18 +108,25 @@ def _show_rule(rule: Json) -> Json:
     return shown | {"only_for": rule["operation"]} if rule.get("optional") else shown
 
 
-def _why_not_ok(journal: list[Json], checks: list[Json], faults: list[Json], last: str) -> str:
-    failed = [check["code"] for check in checks if check["verdict"] == "failed"]
-    waiting = [each["fault"] for each in faults if not (each["struck"] or "only_for" in each)]
+def _unjudged(journal: list[Sent]) -> list[str]:
     reasons = []
-    if failed:
-        reasons.append(f"These checks failed: {', '.join(failed)}.")
-    if journal[-1]["number"] > MOST_JUDGED:
+    if journal[-1].number > MOST_JUDGED:
         reasons.append(f"Only the first {MOST_JUDGED:,} requests were judged. Use more scenarios.")
     # Release 1.2 kept only the latest requests.
-    if len(journal) >= MOST_REQUESTS and journal[0]["number"] > 1:
+    if len(journal) >= MOST_REQUESTS and journal[0].number > 1:
         reasons.append("The earliest requests were not kept, so they were not judged.")
-    if waiting:
-        reasons.append(last)
-        reasons.append(f"These faults have yet to strike: {', '.join(waiting)}.")
-    return " ".join(reasons)
+    return reasons
+
+
+def _unstruck(journal: list[Sent], faults: list[Json], last: str, is_exam: bool) -> list[str]:
+    needed = [rule for rule in faults if "only_for" not in rule]
+    waiting = [rule["fault"] for rule in needed if not rule["struck"]]
+    if not waiting:
+        return []
+    if not is_exam:
+        return [last, f"These faults have yet to strike: {', '.join(waiting)}."]
+    struck = len(needed) - len(waiting)
+    count = f"The client stopped when it had met {struck} of the exam's {len(needed)} faults."
+    if coverage.stopped_by_itself(journal):
+        return [count, coverage.advise_more_play(journal)]
+    return [count, last, "Have the client get past that, and play until its game has expired."]

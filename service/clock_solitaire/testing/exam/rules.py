@@ -23,7 +23,14 @@ _ON_MOVES = (
     "expired",
 )
 # A client need not use these operations. No read gets a Retry-After, since a poll is not a retry.
-_IF_USED = [("getPlayer", "bad-gateway"), ("undoMove", "cut-reply"), *[("getGame", LATE_READ)] * 3]
+_IF_USED = [
+    ("createGame", "cut-reply"),  # the first deal may have been a daily, which is safe to repeat
+    ("getPlayer", "bad-gateway"),
+    ("undoMove", "cut-reply"),
+    *[("getGame", LATE_READ)] * 3,
+]
+# A client meets every fault by the time that this many of its moves have been answered.
+MOVES_NEEDED = len(_ON_MOVES) + 2
 RULES: list[dict[str, Any]] = [
     *({"fault": fault} for fault in (_ON_THE_FIRST_DEAL, *_ON_MOVES)),
     *({"fault": fault, "operation": name, "optional": True} for name, fault in _IF_USED),

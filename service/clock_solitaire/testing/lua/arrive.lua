@@ -36,15 +36,13 @@ end
 local function take_the_exams_next(exam)
   local is_move = operation == 'turnCard' or operation == 'undoMove' or operation == 'putProgress'
   if is_move and exam.hidden and exam.hidden.game_id == game_id then exam.hidden = nil end
+  local is_deal = operation == 'createGame' or operation == 'createDailyGame'
+  if is_deal and faults.rules[1].struck == 0 then return take(1) end
   for place, rule in ipairs(faults.rules) do
     if rule.operation == operation and rule.struck == 0 then
       if is_move then exam.is_resting = false end
       return take(place)
     end
-  end
-  if operation == 'createGame' or operation == 'createDailyGame' then
-    if faults.rules[1].struck == 0 then take(1) end
-    return
   end
   if not is_move then return end
   if game_id ~= exam.game_id and now < (exam.waits_until or 0) then return end

@@ -13,6 +13,9 @@ if faults.edition == edition then -- or else they have been replaced
     local rule = faults.rules[place + 1]
     rule.due = true
     rule.struck = rule.struck - 1
+    -- The exam tries again at the next move. Otherwise a client that sends each tap twice would
+    -- have the fault offered only to the copy that changes nothing.
+    if faults.exam and place > 0 and not rule.optional then faults.exam.is_resting = true end
   end
   if rule_update.outage ~= cjson.null then faults.outage = rule_update.outage end
   if faults.exam and rule_update.hidden ~= cjson.null then faults.exam.hidden = rule_update.hidden end

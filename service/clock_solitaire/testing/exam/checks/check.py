@@ -15,6 +15,16 @@ class Evidence:
     doubts: list[Sent] = field(default_factory=list)  # that may be mistakes, or may be innocent
     parts: list[str] = field(default_factory=list)  # of a request, for the verdict to name
     advice: str = ""  # on how to bring the occasion about, where the journal suggests a way
+    doubt: str = ""  # in place of the check's own words, where it has several kinds of doubt
+
+    def note(self, requests: list[Sent], is_mistake: bool) -> None:
+        if is_mistake:
+            self.mistakes.extend(requests)
+        else:
+            self.occasions.extend(requests)
+
+    def name_parts(self, parts: list[str]) -> None:
+        self.parts.extend(part for part in parts if part not in self.parts)
 
 
 Gather = Callable[[list[Sent]], Evidence]
@@ -26,6 +36,7 @@ class Check(NamedTuple):
     about: str  # what it tests, in a few words
     wrong: str  # what happened, and how to mend the client
     untested: str  # how to bring the occasion about
+    in_exam: str  # the same for whoever sits an exam, and so cannot choose the faults
     doubt: str
 
     @property
@@ -38,11 +49,12 @@ class Check(NamedTuple):
             wrong = self.wrong.format(" and ".join(evidence.parts))
             return self._verdict(self.if_wrong, wrong, evidence.mistakes)
         if evidence.doubts:
-            return self._verdict("doubtful", self.doubt, evidence.doubts)
+            return self._verdict("doubtful", evidence.doubt or self.doubt, evidence.doubts)
         if evidence.occasions:
             return self._verdict("passed", f"The client {self.about}.", evidence.occasions)
-        if is_exam:  # whoever sits an exam cannot choose its faults
-            return self._verdict("untested", f"It tests that the client {self.about}.", [])
+        if is_exam:
+            detail = f"It tests that the client {self.about}. {self.in_exam}"
+            return self._verdict("untested", detail, [])
         return self._verdict("untested", evidence.advice or self.untested, [])
 
     def _verdict(self, verdict: str, detail: str, requests: list[Sent]) -> Json:
@@ -51,6 +63,11 @@ class Check(NamedTuple):
 
 
 def check(
-    if_wrong: Literal["failed", "doubtful"], about: str, wrong: str, untested: str, doubt: str = ""
+    if_wrong: Literal["failed", "doubtful"],
+    about: str,
+    wrong: str,
+    untested: str,
+    in_exam: str = "Play on, and retry after each fault, until the game has expired.",
+    doubt: str = "",
 ) -> Callable[[Gather], Check]:
-    return lambda gather: Check(gather, if_wrong, about, wrong, untested, doubt)
+    return lambda gather: Check(gather, if_wrong, about, wrong, untested, in_exam, doubt)

@@ -29,27 +29,35 @@ def ignored_retry_after(journal: list[Sent]) -> Evidence:
     for sent in journal:
         identity = sent.identity
         refused = told_to_wait.get(identity)
-        if refused and sent.arrived > refused.ended:
-            late_by = sent.arrived - refused.entry["retry_at"] + _TIMER_SLACK_SECONDS
+        if refused and sent.came_after(refused):
+            late_by = _seconds_late(sent, refused)
             if late_by < 0:
                 too_soon.setdefault(refused, sent)
             else:
-                evidence.occasions += refused, sent
+                evidence.occasions.extend([refused, sent])
                 del told_to_wait[identity]
                 # With no key, the early one may have been another tab's, and this is the retry.
                 if sent.key is None and late_by < _RETRY_WITHIN_SECONDS and refused in too_soon:
                     early = too_soon.pop(refused)
                     if sent.version is None:
-                        evidence.doubts += refused, early
+                        evidence.doubts.extend([refused, early])
         # Of two tabs that are both told to wait, the first may come back before the second's time.
         if "retry_at" in sent.entry:
             told_to_wait.setdefault(identity, sent)
     for refused, sent in too_soon.items():
         # Any tab may send a game's progress, and the tab that was told to wait then need not.
-        found = evidence.doubts if sent.is_progress else evidence.mistakes
-        found += refused, sent
-    evidence.doubts += _early_under_a_new_key(journal)
+        if sent.is_progress:
+            evidence.doubts.extend([refused, sent])
+        else:
+            evidence.mistakes.extend([refused, sent])
+    evidence.doubts.extend(_early_under_a_new_key(journal))
     return evidence
+
+
+def _seconds_late(retry: Sent, refused: Sent) -> float:
+    """How long after the end of Retry-After the retry came. It is negative for an early one."""
+    retry_at: float = refused.entry["retry_at"]
+    return retry.arrived - retry_at + _TIMER_SLACK_SECONDS
 
 
 def _early_under_a_new_key(journal: list[Sent]) -> list[Sent]:
@@ -60,18 +68,12 @@ def _early_under_a_new_key(journal: list[Sent]) -> list[Sent]:
     for sent in (sent for sent in journal if sent.is_move or sent.is_deal):
         route = (sent.caller, sent.path)
         refused = replaced.pop(route, None)
-        if (
-            refused
-            and refused.ended < sent.arrived < refused.entry["retry_at"] - _TIMER_SLACK_SECONDS
-        ):
-            found += refused, sent
+        if refused and sent.came_after(refused) and _seconds_late(sent, refused) < 0:
+            found.extend([refused, sent])
         # An app that names no user or game may be acting for anyone.
-        is_one_players = sent.game or not sent.caller.startswith("app:")
-        if (
-            "retry_at" in sent.entry
-            and is_one_players
-            and last_use.get(sent.receipt) == sent.number
-        ):
+        is_one_players = bool(sent.game) or not sent.caller.startswith("app:")
+        was_never_resent = last_use.get(sent.receipt) == sent.number
+        if "retry_at" in sent.entry and is_one_players and was_never_resent:
             replaced[route] = sent
     return found
 
@@ -91,9 +93,9 @@ def no_backoff(journal: list[Sent]) -> Evidence:
             burst = bursts[sent.identity]
             burst.append(sent)
             if len(burst) > 1:
-                evidence.occasions += burst[-2], sent
+                evidence.occasions.extend([burst[-2], sent])
             if len(burst) > _MOST_IN_A_BURST and sent.arrived - burst[0].arrived <= _BURST_SECONDS:
-                evidence.mistakes += burst
+                evidence.mistakes.extend(burst)
     return evidence
 
 
@@ -103,6 +105,7 @@ def no_backoff(journal: list[Sent]) -> Evidence:
     wrong="A request that was refused for good came three more times with the same key. Retry "
     "only after no answer, a 408, a 429 or a 5xx, and tell the player of any other error.",
     untested="Send moves with an Idempotency-Key, and strike one with the fault expired.",
+    in_exam="Send turns with an Idempotency-Key, until the game has expired.",
 )
 def refusal_retried(journal: list[Sent]) -> Evidence:
     evidence = Evidence()
@@ -112,31 +115,6 @@ def refusal_retried(journal: list[Sent]) -> Evidence:
             evidence.occasions.append(sent)
             refusals[sent.identity].append(sent)
     for first, *again in refusals.values():
-        if len(_after(first, again)) >= 3:
-            evidence.mistakes += first, *again
+        if sum(sent.came_after(first) for sent in again) >= 3:
+            evidence.mistakes.extend([first, *again])
     return evidence
-
-
-@check(
-    "failed",
-    about="takes the newer game after a 412",
-    wrong="After a 412, the same stale If-Match came twice more. The 412 holds the game as it "
-    "stands: show that, and use its version next.",
-    untested="Send moves with If-Match, and strike one with the fault overtaken.",
-)
-def conflict_ignored(journal: list[Sent]) -> Evidence:
-    evidence = Evidence()
-    conflicts: dict[Hashable, list[Sent]] = defaultdict(list)
-    for sent in journal:
-        if sent.status == 412:
-            evidence.occasions.append(sent)
-            conflicts[sent.caller, sent.game, sent.version].append(sent)
-    for first, *again in conflicts.values():
-        if len(_after(first, again)) >= 2:
-            evidence.mistakes += first, *again
-    return evidence
-
-
-def _after(first: Sent, others: list[Sent]) -> list[Sent]:
-    """Those that were not already on their way when the first was answered."""
-    return [sent for sent in others if sent.arrived > first.ended]

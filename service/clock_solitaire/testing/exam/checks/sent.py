@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -12,6 +12,14 @@ from ....api.http.replies import Json
 MOVES = ("turnCard", "undoMove", "putProgress")
 DEALS = ("createGame", "createDailyGame")
 _NO_POSITION = ("getHint", "getOdds")  # they name a game, but do not say how far it has got
+
+
+class Position(NamedTuple):
+    """Of two positions in a game, the greater is the one that is ahead."""
+
+    furthest: int
+    version: int
+    move_count: int
 
 
 class Sent:
@@ -67,6 +75,24 @@ class Sent:
     def field(self, name: str) -> Any:
         body = self.entry.get("body")
         return body.get(name) if isinstance(body, dict) else None
+
+    @property
+    def copy(self) -> Position | None:
+        """The position that it sends as progress."""
+        values = [self.field(name) for name in Position._fields]
+        is_readable = all(isinstance(value, int | float) for value in values)
+        return Position(*values) if self.is_progress and is_readable else None
+
+    def shows_more_than(self, other: "Sent") -> bool:
+        """Whether the game that the client saw in this answer is ahead of the other's copy."""
+        if not other.copy or "furthest_shown" not in self.entry:
+            return False
+        shown = Position(*(self.entry[f"{name}_shown"] for name in Position._fields))
+        return shown > other.copy
+
+    def came_after(self, other: "Sent") -> bool:
+        """Whether it was not already on its way when the other was answered."""
+        return self.arrived > other.ended
 
     @property
     def is_in_flight(self) -> bool:

@@ -27,8 +27,8 @@ def ended_game_called(journal: list[Sent]) -> Evidence:
             refusals.pop(sent.game, None)
     for first, *again in refusals.values():
         evidence.occasions.append(first)
-        if sum(sent.arrived > first.ended for sent in again) > _MOST_CALLS_AFTER_THE_END:
-            evidence.mistakes += first, *again
+        if sum(sent.came_after(first) for sent in again) > _MOST_CALLS_AFTER_THE_END:
+            evidence.mistakes.extend([first, *again])
     return evidence
 
 
@@ -38,6 +38,7 @@ def ended_game_called(journal: list[Sent]) -> Evidence:
     wrong="A read was answered late, after a newer move, and the client then went back to that "
     "read's version. Of two copies of a game, keep the copy with the higher version.",
     untested="Send moves with If-Match, strike getGame with slow=1200, and move meanwhile.",
+    in_exam="Poll the game with getGame while you send moves with If-Match or as progress.",
 )
 def late_answer_kept(journal: list[Sent]) -> Evidence:
     evidence = Evidence()
@@ -52,9 +53,9 @@ def late_answer_kept(journal: list[Sent]) -> Evidence:
         if version is None or before[-1].ended > read.ended:
             continue
         if version > read.version_shown:
-            evidence.occasions += read, after[0]
+            evidence.occasions.extend([read, after[0]])
         else:
-            went_back += read, after[0]
+            went_back.extend([read, after[0]])
     if _may_have_two_tabs(journal, besides=went_back):
         return Evidence()
     evidence.mistakes = went_back
@@ -68,8 +69,7 @@ def _is_late_read(sent: Sent) -> bool:
 
 def _version_held(move: Sent) -> int | None:
     """The version of the client's game before the tap."""
-    sent = move.field("version")
-    return sent - 1 if move.is_progress and isinstance(sent, int) else move.version
+    return move.copy.version - 1 if move.copy else move.version
 
 
 def _may_have_two_tabs(journal: list[Sent], besides: list[Sent]) -> bool:

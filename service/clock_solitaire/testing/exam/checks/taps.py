@@ -15,6 +15,7 @@ from .sent import Sent, polled_games
     "So a tap was lost. Retry after no answer, a 408, a 429 or any 5xx, and go by the status "
     "alone, since a gateway's error is not JSON.",
     untested="Send moves with an Idempotency-Key or as progress, and strike one with bad-gateway.",
+    in_exam="Send moves with an Idempotency-Key or as progress, until the game has expired.",
     doubt="A move met a fault, and it never came again with the same Idempotency-Key. Either the "
     "client dropped the tap, or it makes a new key for each retry. Keep each tap until it is "
     "answered, and make its key once, outside the retry loop.",
@@ -31,9 +32,11 @@ def tap_dropped(journal: list[Sent]) -> Evidence:
         failed = unsent.pop(sent.game, None) if sent.is_move else None
         if failed and not _carries(sent, failed):
             is_only_try = tries[_tap(failed)] == 1
-            is_sure = not failed.applied and is_only_try and (resends_keys or _differ(failed, sent))
-            found = evidence.mistakes if is_sure else evidence.doubts
-            found += failed, sent
+            is_another_tap = resends_keys or _differ(failed, sent)
+            if is_only_try and is_another_tap and not failed.applied:
+                evidence.mistakes.extend([failed, sent])
+            else:
+                evidence.doubts.extend([failed, sent])
         if sent.code == "game_not_found" or sent.operation == "deleteGame":
             unsent.pop(sent.game, None)
         for game in unsent.keys() & sent.positions_shown:
@@ -46,7 +49,7 @@ def tap_dropped(journal: list[Sent]) -> Evidence:
             unsent[sent.game] = sent
         elif sent.key or sent.is_progress:  # with only If-Match, the next tap looks like a retry
             evidence.occasions.append(sent)
-    evidence.doubts += unsent.values()
+    evidence.doubts.extend(unsent.values())
     return evidence
 
 
@@ -83,9 +86,8 @@ def retry_changed(journal: list[Sent]) -> Evidence:
         # With no key, only a refusal shows that a request was a retry, and not a new action.
         if original and (sent.key or sent.status in (401, 415, 422)):
             changed = _changed_parts(original, sent)
-            found = evidence.mistakes if changed else evidence.occasions
-            found += original, sent
-            evidence.parts += [part for part in changed if part not in evidence.parts]
+            evidence.note([original, sent], is_mistake=bool(changed))
+            evidence.name_parts(changed)
         for caller in (sent.caller, None):
             if not sent.met_retryable_fault:
                 unanswered.pop((name, caller), None)
