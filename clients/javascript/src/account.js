@@ -39,11 +39,13 @@ export class Account {
     const { api, identity } = this.#parts;
     await this.checkToken(token);
     if (token === identity.token) return;
-    if (!merge) await this.signOut(false);
-    const asked = merge && (await this.#offerGuest((guest) => askToMerge(api, guest, { token })));
+    /** @type {Merge | undefined} */
+    let asked;
+    if (merge) asked = await this.#offerGuest((guest) => askToMerge(api, guest, { token }));
+    else await this.signOut(false);
     const changes = asked ? this.#takeGuest(this.#parts, asked) : [];
     changes.push(identity.saveToken(token, "own"));
-    await this.#finishMerge(asked || undefined, changes);
+    await this.#finishMerge(asked, changes);
   }
 
   /** @param {Account} guestsAccount */

@@ -67,13 +67,15 @@ export class ApiError extends Error {
     this.requestId = requestId;
     /** What `fetch` threw, if it threw. */
     this.cause = cause;
-    const mayPass = [0, 408, 429].includes(status) || status >= 500;
-    // A redirected request may have been carried out, and would be redirected again.
-    /** Whether the same request may succeed later. */
-    this.retryable = mayPass && code !== "redirected";
+    const isTemporary = [0, 408, 429].includes(status) || status >= 500;
+    /** Whether the same request may succeed later. A redirected one would be redirected again. */
+    this.retryable = isTemporary && code !== "redirected";
   }
 
-  /** @type {(field: string, cure: string) => ApiError} As the service would refuse that field. */
+  /**
+   * Returns the error with which the service would refuse that field.
+   * @type {(field: string, cure: string) => ApiError}
+   */
   static invalid(field, cure) {
     const detail = `${field}: ${cure}`;
     return new ApiError({ status: 422, code: "invalid_request", detail, errors: [{ field }] });
@@ -88,20 +90,35 @@ export function newKey() {
 }
 
 export class ClockApi {
-  /** @type {string | undefined} The player that new games belong to. */
+  /**
+   * The player that new games belong to.
+   * @type {string | undefined}
+   */
   token;
-  /** @type {(error?: ApiError) => void} Called after each attempt at a request. */
+  /**
+   * Called after each attempt at a request.
+   * @type {(error?: ApiError) => void}
+   */
   onAttempt = () => {};
-  /** @type {() => void} Called when an answer is long in coming. */
+  /**
+   * Called when an answer is long in coming.
+   * @type {() => void}
+   */
   onSlow = () => {};
-  /** @type {Map<string, Promise<void>>} For each route that sent Retry-After, the end of the wait. */
+  /**
+   * For each route that sent Retry-After, the end of the wait.
+   * @type {Map<string, Promise<void>>}
+   */
   #held = new Map();
   /** @type {Set<() => void>} */
   #onClose = new Set();
   #closed = false;
   #fetch;
 
-  /** @param {string} url @param {{fetch?: typeof fetch}} [options] */
+  /**
+   * @param {string} url
+   * @param {{fetch?: typeof fetch}} [options]
+   */
   constructor(url, { fetch = (...request) => globalThis.fetch(...request) } = {}) {
     this.url = url.replace(/\/+$/, "");
     this.#fetch = fetch;
@@ -134,7 +151,10 @@ export class ClockApi {
   getOdds = (id) => this.#send(`${gamePath(id)}/odds`, "next_card");
   /** @type {(id: string) => Promise<{moves: Move[], upcoming: Move[]}>} */
   listAllMoves = (id) => this.#send(`${gamePath(id)}/moves?upcoming=true`, "upcoming");
-  /** @type {(id: string) => Promise<Share>} Resolve its paths against the service's address. */
+  /**
+   * The answer's links are paths, to be resolved against the service's address.
+   * @type {(id: string) => Promise<Share>}
+   */
   share = (id) => this.#send(`${gamePath(id)}/share`, "board");
   /** @type {(tz: string, options?: CallOptions) => Promise<Daily>} */
   getDaily = (tz, options) => this.#send(`/daily?tz=${encodeURIComponent(tz)}`, "ends_at", options);
@@ -152,13 +172,22 @@ export class ClockApi {
   listPlayerGames = (options) => this.#send("/players/me/games", "games", options);
   /** @type {(options?: CallOptions) => Promise<void>} */
   deletePlayer = (options) => this.#send("/players/me", "", { ...options, method: "DELETE" });
-  /** @type {(options?: CallOptions) => Promise<void>} Revokes the user token that it is sent with. */
+  /**
+   * Revokes the user token that it is sent with.
+   * @type {(options?: CallOptions) => Promise<void>}
+   */
   deleteUserTokens = (options) =>
     this.#send("/players/me/tokens", "", { ...options, method: "DELETE" });
-  /** @type {(token: string, options?: CallOptions) => Promise<Player>} Takes the guest's token. */
+  /**
+   * `token` is the guest's, and the caller is the player who gets the guest's record.
+   * @type {(token: string, options?: CallOptions) => Promise<Player>}
+   */
   mergePlayer = (token, options) => this.#change("/players/me/merge", { token }, options, "daily");
 
-  /** @type {(ms: number) => Promise<void>} The sleep ends early on `close`. */
+  /**
+   * The sleep ends early on `close`.
+   * @type {(ms: number) => Promise<void>}
+   */
   sleep(ms) {
     return new Promise((wake) => this.#after(ms, wake));
   }
@@ -215,27 +244,30 @@ export class ClockApi {
   /** @type {(path: string, field: string, request: RequestInit) => Promise<any>} */
   async #sendOnce(path, field, request) {
     if (this.#closed) return;
-    const giveUp = globalThis.AbortController && new AbortController();
+    const controller = globalThis.AbortController ? new AbortController() : undefined;
     const fetch = this.#fetch; // a browser's fetch must not be called as a method
     const ask = async () =>
-      read(await fetch(`${this.url}/v1${path}`, { ...request, signal: giveUp?.signal }), field);
+      read(await fetch(`${this.url}/v1${path}`, { ...request, signal: controller?.signal }), field);
     return new Promise((resolve) => {
-      const notSlow = this.#after(SLOW_MS, () => this.onSlow());
-      const inTime = this.#after(TIMEOUT_MS, () => {
-        giveUp?.abort();
+      const cancelSlow = this.#after(SLOW_MS, () => this.onSlow());
+      const cancelTimeout = this.#after(TIMEOUT_MS, () => {
+        controller?.abort();
         resolve(noAnswer());
       });
       ask()
         .catch(noAnswer)
         .then((answer) => {
-          notSlow();
-          inTime();
+          cancelSlow();
+          cancelTimeout();
           resolve(answer);
         });
     });
   }
 
-  /** @type {(ms: number, act: () => void) => () => void} Returns a function that cancels `act`. */
+  /**
+   * Returns a function that cancels `act`.
+   * @type {(ms: number, act: () => void) => () => void}
+   */
   #after(ms, act) {
     const cancel = () => {
       clearTimeout(timer);
@@ -252,11 +284,15 @@ export class ClockApi {
   }
 }
 
-/** @type {(failures: number, error?: ApiError) => number} How long to wait before a retry. */
+/**
+ * How long to wait before a retry.
+ * @type {(failures: number, error?: ApiError) => number}
+ */
 export function retryWaitMs(failures, error) {
   // Jitter keeps a crowd of clients from all coming back at once.
   const backoffMs = Math.min(50 * 2 ** failures, 3000) * (0.5 + Math.random());
-  return Math.min((error?.retryAfterSeconds ?? 0) * 1000 + backoffMs, LONGEST_WAIT_MS);
+  const retryAfterMs = (error?.retryAfterSeconds ?? 0) * 1000;
+  return Math.min(retryAfterMs + backoffMs, LONGEST_WAIT_MS);
 }
 
 export function closedError() {
@@ -279,7 +315,10 @@ function noAnswer(cause) {
   return new ApiError(problem, { cause });
 }
 
-/** @type {(response: Response, field: string) => Promise<any>} The body, or an ApiError. */
+/**
+ * Resolves to the answer's body, or to an ApiError.
+ * @type {(response: Response, field: string) => Promise<any>}
+ */
 async function read(response, field) {
   const { ok, status, headers } = response;
   // A redirect can turn a POST into a GET, and can drop the token.
@@ -305,5 +344,6 @@ async function read(response, field) {
 function secondsUntil(retryAfter) {
   const isDate = Number.isNaN(Number(retryAfter));
   const ms = isDate ? Date.parse(retryAfter) - Date.now() : Number(retryAfter) * 1000;
-  return Math.max(0, Math.min(ms || 0, LONGEST_WAIT_MS)) / 1000;
+  if (Number.isNaN(ms) || ms < 0) return 0;
+  return Math.min(ms, LONGEST_WAIT_MS) / 1000;
 }

@@ -8,7 +8,10 @@ export class ConnectionStatus {
   isClosed = false;
   /** @type {Connection} */
   connection = "ok";
-  /** @type {ApiError | undefined} The latest outage, until the service answers. */
+  /**
+   * The latest outage, until the service answers.
+   * @type {ApiError | undefined}
+   */
   failure;
   /** Called when the service answers after `connection` has shown an outage. */
   onEndOfOutage = () => {};

@@ -30,7 +30,8 @@ export class SavedGames {
   /**
    * @param {SharedStorage} store
    * @param {ServiceTime} time
-   * @param {() => (string | undefined)[]} listOwners The player, and the guests who are merged into that player.
+   * @param {() => (string | undefined)[]} listOwners
+   *   Lists the player, and the guests who are merged into that player.
    */
   constructor(store, time, listOwners) {
     this.#store = store;

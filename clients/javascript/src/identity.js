@@ -17,7 +17,10 @@ export const signedOutError = () =>
 export class Identity {
   /** Called when a 401 has been mended, since the service may have lost other data too. */
   onRecover = () => {};
-  /** @type {ApiError | undefined} The 401 that ended the previous guest, until the next deal. */
+  /**
+   * The 401 that ended the previous guest, until the next deal.
+   * @type {ApiError | undefined}
+   */
   lastGuestsError;
   /** Whether a sign-out in any tab has erased the player. */
   hasSignedOut = false;
@@ -35,7 +38,10 @@ export class Identity {
     store.onCleared = () => this.endSession();
   }
 
-  /** @returns {SavedToken[]} Oldest first. */
+  /**
+   * Every token that the device holds, with the oldest first.
+   * @returns {SavedToken[]}
+   */
   get tokens() {
     const names = [...this.store.values.keys()].filter((name) => name.startsWith(TOKEN_PREFIX));
     const tokens = names.sort().map((name) => this.store.get(name));

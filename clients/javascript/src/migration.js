@@ -50,10 +50,7 @@ export async function migrate(storage, parts) {
 /** @type {(storage: KeyValueStorage, parts: Parts, prefix: string, format: 3 | 4) => Promise<void>} */
 async function migrateEntries(storage, parts, prefix, format) {
   const { store, games } = parts;
-  /** @type {(a: any, b: any) => unknown} */
-  const merge = (a, b) =>
-    a.setup ? mergeFormat4(a, b) : a.base ? mergeFormat3(a, b) : mergeSlots(a, b);
-  const old = new SharedStorage(storage, prefix, merge, () => {});
+  const old = new SharedStorage(storage, prefix, mergeOldValues, () => {});
   await old.sync({ thoroughly: true });
   if (old.values.size === 0 || old.trouble === "unsaved") return;
   if (old.trouble) store.trouble = old.trouble;
@@ -98,10 +95,20 @@ async function migratePlayer(slots, { store, identity }) {
   if (slots.today && !store.get("today")) await store.set("today", slots.today.value);
 }
 
-/** @type {(slots: Slots, kind: string) => [string, any][]} Each with the rest of its name. */
+/**
+ * Returns the slots of one kind, each with the rest of its name.
+ * @type {(slots: Slots, kind: string) => [string, any][]}
+ */
 function slotsNamed(slots, kind) {
   const named = Object.entries(slots).filter(([name]) => name.startsWith(`${kind} `));
   return named.map(([name, slot]) => [name.slice(kind.length + 1), slot.value]);
+}
+
+/** @type {(a: any, b: any) => unknown} */
+function mergeOldValues(a, b) {
+  if (a.setup) return mergeFormat4(a, b);
+  if (a.base) return mergeFormat3(a, b);
+  return mergeSlots(a, b);
 }
 
 /** @type {(a: Slots, b: Slots) => Slots} */
@@ -136,7 +143,7 @@ async function migrateFormats1And2(storage, { api, store, identity, games }) {
     return Promise.race([answer, api.sleep(WAIT_MS).then(() => undefined)]);
   }
 
-  /** Resolves to whether the service has answered, as the next two functions do. */
+  /** Resolves to whether the service has answered, as the next function does. */
   async function migrateToken() {
     const token = await read("token");
     if (typeof token !== "string") return true;
@@ -165,7 +172,9 @@ async function migrateFormats1And2(storage, { api, store, identity, games }) {
     }
     const outbox = await read(`outbox:${id}`);
     const isWhole = inFormat2?.game?.piles && inFormat2.script && inFormat2.steps;
-    const saved = isWhole && !outbox ? inFormat2 : answer && fromFormat1(answer, outbox, token);
+    let saved;
+    if (isWhole && !outbox) saved = inFormat2;
+    else if (answer) saved = fromFormat1(answer, outbox, token);
     if (saved && !games.get(id)) {
       await games.put({ ...fromFormat2(saved), ...(id === latest && { playedAt: Date.now() }) });
     }

@@ -32,32 +32,54 @@ export function fromFormat4({ id, setup, served, tabs, guesses, requests, ...old
   const move_count = Math.max(0, Math.min(served.positionOffset + total("steps"), cards.length));
   const furthest = Math.max(old.furthest, served.reached, move_count);
   const hasMoved = move_count !== served.game.move_count;
+  const waitingTaps = Math.max(total("taps") - served.confirmedTaps, hasMoved ? 1 : 0);
   const copy = {
     move_count,
     furthest,
-    version: served.game.version + Math.max(total("taps") - served.confirmedTaps, Number(hasMoved)),
+    version: served.game.version + waitingTaps,
     elapsed_ms: Math.max(served.msOffset + total("ms"), served.game.elapsed_ms),
     guess_each: Array.from({ length: furthest }, (_, index) => guesses[index + 1] ?? 0),
   };
   const wasSent = served.reached === furthest || requests.some(({ to }) => to === cards.length);
   const isWaitingResult = furthest === cards.length && !wasSent && !served.gone;
-  const status = served.gone ? "gone" : served.source === "device" ? "undealt" : "dealt";
   return {
-    ...{ id, owner, title, cards, deal, dealtAt, copy },
+    id,
+    owner,
+    title,
+    cards,
+    deal,
+    dealtAt,
+    copy,
     counts: Boolean(served.game.date || (setup.isByChance && deal?.mode)),
     playedAt: old.playedAt,
     tappedAt: old.tappedAt,
     endedAt: isWaitingResult ? setup.order : 0,
-    served: { status, game: { ...served.game, furthest: served.reached }, at: 0 },
+    served: { status: statusOf(served), game: { ...served.game, furthest: served.reached }, at: 0 },
   };
 }
 
+/** @type {(served: Format4["served"]) => State["served"]["status"]} */
+function statusOf({ gone, source }) {
+  if (gone) return "gone";
+  return source === "device" ? "undealt" : "dealt";
+}
+
+/**
+ * Returns the first difference that is not zero, so that each breaks a tie in the one before.
+ * @param {number[]} differences
+ */
+const firstDifference = (...differences) => differences.find(Boolean) ?? 0;
+
 /** @type {(a: Format4, b: Format4) => Format4} */
 export function mergeFormat4(a, b) {
-  const lead = b.served.epoch - a.served.epoch || b.served.game.version - a.served.game.version;
+  const lead = firstDifference(
+    b.served.epoch - a.served.epoch,
+    b.served.game.version - a.served.game.version,
+  );
+  const isLater = lead === 0 ? b.served.source === "own" : lead > 0;
   const newer = Object.entries(b.tabs).filter(([tab, { taps }]) => taps > (a.tabs[tab]?.taps ?? 0));
   return {
-    ...(lead > 0 || (lead === 0 && b.served.source === "own") ? b : a),
+    ...(isLater ? b : a),
     tabs: { ...a.tabs, ...Object.fromEntries(newer) },
     furthest: Math.max(a.furthest, b.furthest),
     guesses: { ...b.guesses, ...a.guesses },
@@ -96,7 +118,11 @@ export function fromFormat3({ base, cards, taps, owner, title, playedAt, tappedA
 /** @type {(a: Format3, b: Format3) => Format3} */
 export function mergeFormat3(a, b) {
   const moreDone = sum(Object.values(b.base.done)) - sum(Object.values(a.base.done));
-  const lead = b.base.epoch - a.base.epoch || b.base.game.version - a.base.game.version || moreDone;
+  const lead = firstDifference(
+    b.base.epoch - a.base.epoch,
+    b.base.game.version - a.base.game.version,
+    moreDone,
+  );
   const later = lead > 0 ? b : a;
   const taps = new Map([...a.taps, ...b.taps].map((tap) => [tap.tab + tap.n, tap]));
   const waiting = [...taps.values()].filter((tap) => tap.n > (later.base.done[tap.tab] ?? 0));
@@ -121,7 +147,10 @@ export function fromFormat2({ game, script, steps, seen = 0, owner, title, ...ti
   return { ...state, copy, playedAt: times.savedAt ?? 0, tappedAt: times.tappedAt ?? 0 };
 }
 
-/** Format 1 kept only the waiting taps. @type {(answer: Game, outbox: any, owner?: string) => Format2} */
+/**
+ * Format 1 kept only the waiting taps.
+ * @type {(answer: Game, outbox: any, owner?: string) => Format2}
+ */
 export function fromFormat1({ moves = [], upcoming = [], ...game }, outbox, owner) {
   const script = [...moves, ...upcoming];
   if (!outbox?.steps) return { game, script, steps: [], owner };

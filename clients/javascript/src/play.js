@@ -28,7 +28,10 @@ export class Play {
   #state;
   #host;
 
-  /** @param {State} state @param {Host} host */
+  /**
+   * @param {State} state
+   * @param {Host} host
+   */
   constructor(state, host) {
     this.#state = state;
     this.#host = host;
@@ -96,13 +99,16 @@ export class Play {
   /** @type {(options?: {guess?: number}) => Promise<boolean>} */
   turn = async (options) => {
     const guess = options?.guess ?? 0;
-    if (!(Number.isInteger(guess) && guess >= 0 && guess <= 13)) {
-      throw new RangeError("A guess is a pile, from 1 to 13.");
-    }
-    return this.game.status === "playing" && this.#tap(1, guess);
+    const isPileOrNone = Number.isInteger(guess) && guess >= 0 && guess <= 13;
+    if (!isPileOrNone) throw new RangeError("A guess is a pile, from 1 to 13.");
+    if (this.game.status !== "playing") return false;
+    return this.#tap(1, guess);
   };
 
-  undo = async () => this.game.can_undo && this.#tap(-1, 0);
+  undo = async () => {
+    if (!this.game.can_undo) return false;
+    return this.#tap(-1, 0);
+  };
 
   refresh() {
     return this.#host.refresh(this.#state);
@@ -112,7 +118,10 @@ export class Play {
     return this.#host.share(this.#state);
   }
 
-  /** The host calls this when the play's state has changed, or was removed. @param {State} [state] */
+  /**
+   * The host calls this when the play's state has changed, or was removed.
+   * @param {State} [state]
+   */
   update(state = this.#state) {
     this.#state = state;
     const game = gameOf(state);
@@ -137,6 +146,7 @@ export class Play {
   #tap(step, guess) {
     if (this.gone) return false;
     const state = { ...applyTap(this.#state, step, guess, this.#pauseMs), tappedAt: Date.now() };
-    return this.#host.saveTap(this, state, isFinished(state) && !isFinished(this.#state));
+    const endsTheGame = isFinished(state) && !isFinished(this.#state);
+    return this.#host.saveTap(this, state, endsTheGame);
   }
 }

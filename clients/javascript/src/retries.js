@@ -14,7 +14,10 @@ const AFTER_REFUSAL_MS = 10_000;
 export class Retries {
   /** @type {Set<Pause>} */
   #pauses = new Set();
-  /** @type {Map<string, ApiError>} For each play, its latest refusal. */
+  /**
+   * For each play, its latest refusal.
+   * @type {Map<string, ApiError>}
+   */
   #refusals = new Map();
   #failuresInARow = 0;
   #api;

@@ -8,21 +8,34 @@ import { sha256 } from "./sha256.js";
 const RANKS = "A23456789TJQK";
 const PACK = [...RANKS].flatMap((rank) => [..."CDHS"].map((suit) => rank + suit));
 const CENTRE = 13;
+const FIRST_DAILY = "2000-01-01";
 const HOUR_MS = 3_600_000;
 
-/** @type {(card?: string) => number} Play starts at the centre, as if after a king. */
+/**
+ * Returns a card's pile. With no card it returns the centre, where play starts.
+ * @type {(card?: string) => number}
+ */
 export const home = (card = "K") => RANKS.indexOf(card[0]) + 1;
 
 /** @type {(date: string) => Deal} */
 export const dailyDeal = (date) => ({ mode: "winnable", seed: `daily:${date}` });
 
-/** @type {(date: string, now: number) => boolean} A daily opens when its date begins at UTC+14. */
+/**
+ * A daily opens when its date begins at UTC+14.
+ * @type {(date: string, now: number) => boolean}
+ */
 export const isOpen = (date, now) => Date.parse(date) <= now + 14 * HOUR_MS;
 
-/** A daily is on time until its date has ended at UTC-12. @param {string} date */
+/**
+ * A daily is on time until its date has ended at UTC-12.
+ * @param {string} date
+ */
 export const onTimeUntil = (date) => Date.parse(date) + 36 * HOUR_MS;
 
-/** @type {(deal: Deal) => string[]} The deal must have a seed or a deck. */
+/**
+ * Returns the deck of a deal, which must have a seed or a deck.
+ * @type {(deal: Deal) => string[]}
+ */
 export function deckOf({ mode, seed, ends_on_move, deck }) {
   if (deck) return deck;
   const length = mode === "winnable" ? 52 : ends_on_move;
@@ -36,17 +49,25 @@ export function deckOf({ mode, seed, ends_on_move, deck }) {
   const placed = Array(52).fill("");
   const freePlaces = placesOfPiles();
   for (const [index, card] of turned.entries()) {
-    placed[Number(freePlaces[home(turned[index - 1]) - 1].pop())] = card;
+    const fromPile = home(turned[index - 1]);
+    const place = Number(freePlaces[fromPile - 1].pop());
+    placed[place] = card;
   }
   return placed.map((card) => card || buried.shift());
 }
 
-/** @type {(deck: string[]) => string[]} The cards that a game turns, in order. */
+/**
+ * The cards that a game turns, in order.
+ * @type {(deck: string[]) => string[]}
+ */
 export function playOut(deck) {
   const faceDown = placesOfPiles();
   const turned = [];
-  for (let pile = CENTRE; faceDown[pile - 1].length > 0; pile = home(turned[turned.length - 1])) {
-    turned.push(deck[Number(faceDown[pile - 1].pop())]);
+  let pile = CENTRE;
+  while (faceDown[pile - 1].length > 0) {
+    const place = Number(faceDown[pile - 1].pop());
+    turned.push(deck[place]);
+    pile = home(deck[place]);
   }
   return turned;
 }
@@ -56,8 +77,9 @@ const placesOfPiles = () => [...RANKS].map((_, pile) => [0, 13, 26, 39].map((row
 
 /** @type {(cards: string[], text: string) => string[]} */
 function order(cards, text) {
-  const byDigest = cards.map((card) => sha256(`${text}:${card}`) + card).sort();
-  return byDigest.map((digest) => digest.slice(-2));
+  const digested = cards.map((card) => ({ card, digest: sha256(`${text}:${card}`) }));
+  digested.sort((a, b) => (a.digest < b.digest ? -1 : 1));
+  return digested.map(({ card }) => card);
 }
 
 /**
@@ -73,7 +95,8 @@ export function readDeal({ mode, seed, ends_on_move, deck, ...unknown }, drawnSe
   check(names.length < 2, names[names.length - 1], `Send only one of ${names.join(" and ")}.`);
   if (deck != null) {
     const cards = Array.isArray(deck) ? deck.map(readCard) : [];
-    check(String([...cards].sort()) === String([...PACK].sort()), "deck", "Send each card once.");
+    const isWholePack = cards.length === PACK.length && PACK.every((card) => cards.includes(card));
+    check(isWholePack, "deck", "Send each card once.");
     check(seed == null, "seed", "A deck is not shuffled. Send either seed or deck.");
     return { deck: cards };
   }
@@ -100,11 +123,14 @@ function readCard(typed) {
   );
 }
 
-/** @type {(date: string, now: number) => string} Refuses a date as the service would. */
+/**
+ * Refuses a date as the service would.
+ * @type {(date: string, now: number) => string}
+ */
 export function requireOpen(date, now) {
   const exists = new Date(date).toJSON()?.slice(0, 10) === date;
   check(exists, "date", "Send a date that exists, written YYYY-MM-DD.");
-  if (date >= "2000" && isOpen(date, now)) return date;
+  if (date >= FIRST_DAILY && isOpen(date, now)) return date;
   throw new ApiError({ status: 422, code: "daily_not_open", detail: "That daily is not open." });
 }
 
@@ -113,7 +139,10 @@ function check(isRight, field, cure) {
   if (!isRight) throw ApiError.invalid(field, cure);
 }
 
-/** @type {(cards: string[], guesses: number[]) => Move[]} Every move of a game. */
+/**
+ * Every move of a game.
+ * @type {(cards: string[], guesses: number[]) => Move[]}
+ */
 export function movesOf(cards, guesses) {
   return cards.map((card, index) => {
     const number = index + 1;
@@ -122,7 +151,11 @@ export function movesOf(cards, guesses) {
   });
 }
 
-/** The fields of a game that follow from its cards. @param {string[]} cards @param {number} count */
+/**
+ * The fields of a game that follow from its cards.
+ * @param {string[]} cards
+ * @param {number} count
+ */
 export function tableOf(cards, count) {
   const turned = cards.slice(0, count);
   const current = home(turned[count - 1]);
@@ -130,7 +163,9 @@ export function tableOf(cards, count) {
     const pile = index + 1;
     const face_up = turned.filter((card) => home(card) === pile);
     // A pile gives a card for each that it gets. The centre gave first, and the current pile is next.
-    const face_down_count = 4 - face_up.length + Number(pile === current) - Number(pile === CENTRE);
+    let face_down_count = 4 - face_up.length;
+    if (pile === CENTRE) face_down_count--;
+    if (pile === current) face_down_count++;
     return { pile, label: pile === CENTRE ? "Centre" : `Hour ${pile}`, face_down_count, face_up };
   });
   /** @type {{status: Status, next_pile?: number, message?: string}} */

@@ -14,7 +14,10 @@ const ROUND_CONSTANTS = PRIMES.map((prime) => fractionBits(Math.cbrt(prime)));
 /** @type {(word: number, bits: number) => number} */
 const rotate = (word, bits) => (word >>> bits) | (word << (32 - bits));
 
-/** @type {(text: string) => string} The digest of the text's UTF-8, in hex. */
+/**
+ * The digest of the text's UTF-8, in hex.
+ * @type {(text: string) => string}
+ */
 export function sha256(text) {
   const words = padded(text);
   let hash = INITIAL_HASH;
@@ -38,7 +41,10 @@ function padded(text) {
   return words;
 }
 
-/** @type {(hash: number[], w: number[]) => number[]} The short names are the standard's own. */
+/**
+ * The short names are the standard's own.
+ * @type {(hash: number[], w: number[]) => number[]}
+ */
 function compress(hash, w) {
   for (let t = 16; t < 64; t++) {
     const sigma0 = rotate(w[t - 15], 7) ^ rotate(w[t - 15], 18) ^ (w[t - 15] >>> 3);

@@ -6,7 +6,10 @@ const CANNOT_LIST = new TypeError(
   "The storage cannot list its keys. Give it a getAllKeys method, or pass storage: null.",
 );
 
-/** @type {KeyValueStorage} In a frame on another site, even reading `localStorage` can throw. */
+/**
+ * In a frame on another site, even reading `localStorage` can throw.
+ * @type {KeyValueStorage}
+ */
 const BROWSER_STORAGE = {
   getAllKeys: () => Object.keys(localStorage),
   getItem: (key) => localStorage.getItem(key),
@@ -17,10 +20,18 @@ const BROWSER_STORAGE = {
 /** A server's `localStorage` is no default, since all of the server's users would share it. */
 export const defaultStorage = () => (globalThis.document ? BROWSER_STORAGE : null);
 
-/** @type {(storage: KeyValueStorage | null) => Promise<readonly string[]>} A blocked storage has none. */
+/**
+ * Resolves to the storage's keys, or to no keys if the storage is blocked.
+ * @type {(storage: KeyValueStorage | null) => Promise<readonly string[]>}
+ */
 export async function keysOrNone(storage) {
   if (!storage) return [];
-  return keysIn(storage).catch((error) => (error === CANNOT_LIST ? Promise.reject(error) : []));
+  try {
+    return await keysIn(storage);
+  } catch (error) {
+    if (error === CANNOT_LIST) throw error;
+    return [];
+  }
 }
 
 /** @type {(storage: KeyValueStorage) => Promise<readonly string[]>} */

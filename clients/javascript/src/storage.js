@@ -25,9 +25,15 @@ export class SharedStorage {
   erasures = 0;
   /** Called when another tab, or the app, has cleared the storage. */
   onCleared = () => {};
-  /** @type {string[]} Keys of earlier releases that hold this player's data. */
+  /**
+   * Keys of earlier releases that hold this player's data.
+   * @type {string[]}
+   */
   oldKeys = [];
-  /** @type {Map<string, string>} For the key of each entry that has been merged, its value's name. */
+  /**
+   * For the key of each entry that has been merged, its value's name.
+   * @type {Map<string, string>}
+   */
   #merged = new Map();
   /** @type {Set<string>} */
   #unsaved = new Set();
@@ -58,29 +64,40 @@ export class SharedStorage {
     return Boolean(this.#storage) && this.#unsaved.size === 0;
   }
 
-  /** @type {(name: string) => any} The value of a slot. */
+  /**
+   * The value of a slot.
+   * @type {(name: string) => any}
+   */
   get(name) {
     return this.values.get(name)?.value;
   }
 
-  /** @type {(name: string, value: unknown) => Promise<boolean>} Replaces the value of a slot. */
+  /**
+   * Replaces the value of a slot.
+   * @type {(name: string, value: unknown) => Promise<boolean>}
+   */
   set(name, value) {
     const at = Math.max(Date.now(), (this.values.get(name)?.at ?? 0) + 1);
     return this.put(name, { at, value });
   }
 
-  /** @type {(name: string, value: unknown) => Promise<boolean>} Resolves to whether it was saved. */
+  /**
+   * Resolves to whether it was saved.
+   * @type {(name: string, value: unknown) => Promise<boolean>}
+   */
   async put(name, value) {
     if (this.#storage) this.#unsaved.add(name);
-    this.#take(name, value);
+    this.#mergeValue(name, value);
     this.#onChange([name]);
     await this.sync();
-    return !this.#unsaved.has(name) || this.trouble !== "unsaved";
+    // A value that has changed again meanwhile is unsaved too, though no write has failed.
+    const hasFailed = this.trouble === "unsaved" && this.#unsaved.has(name);
+    return !hasFailed;
   }
 
   /** Reads what other tabs have saved, and saves what is new in this tab. */
   sync({ thoroughly = false } = {}) {
-    return this.#inTurn(async (storage) => {
+    return this.#enqueue(async (storage) => {
       const latest = await storage.getItem(this.prefix + LATEST);
       if (thoroughly || latest !== this.#latestSeen) await this.#read(storage);
       this.#latestSeen = latest;
@@ -94,14 +111,17 @@ export class SharedStorage {
     this.#unsaved.delete(name);
     this.values.delete(name);
     this.#onChange([name]);
-    return this.#inTurn(async (storage) => {
+    return this.#enqueue(async (storage) => {
       if (!this.values.has(name)) await this.#remove(storage, this.#keysOf(name));
     });
   }
 
   /** Every other tab notices that the marker has gone, and forgets what it holds. */
   async erase() {
-    /** @param {string} key A tab of the previous release may have written since the migration. */
+    /**
+     * A tab of release 2.0 may have written in format 4 since the migration.
+     * @param {string} key
+     */
     const isOurs = (key) =>
       key.startsWith(this.prefix) ||
       key.startsWith(this.prefix.replace("clock-5", "clock-4")) ||
@@ -126,7 +146,7 @@ export class SharedStorage {
   }
 
   /** @param {(storage: KeyValueStorage) => Promise<void>} work */
-  #inTurn(work) {
+  #enqueue(work) {
     const storage = this.#storage;
     if (!storage) return this.#queue;
     this.#queue = this.#queue.then(() => work(storage)).catch(() => this.#report("unsaved"));
@@ -136,9 +156,13 @@ export class SharedStorage {
   /** @type {(storage: KeyValueStorage) => Promise<void>} */
   async #read(storage) {
     const keys = new Set((await keysIn(storage)).filter((key) => key.startsWith(this.prefix)));
-    /** @param {string} [marker] Format 3 has none. */
-    const isVoid = async (marker) =>
-      marker && !keys.has(this.prefix + marker) && !(await storage.getItem(this.prefix + marker));
+    /** @param {string} [marker] */
+    const isVoid = async (marker) => {
+      if (!marker) return false; // format 3 has no markers
+      if (keys.has(this.prefix + marker)) return false;
+      // Another tab may have written the marker since the keys were listed.
+      return !(await storage.getItem(this.prefix + marker));
+    };
     if (await isVoid(this.#marker)) {
       this.onCleared();
       this.#reset();
@@ -160,27 +184,30 @@ export class SharedStorage {
         return this.#read(storage);
       }
       const json = text.replace(/^\S* /, "");
-      if (text === withChecksum(json)) found.push({ key, name, json });
-      else {
+      if (text === withChecksum(json)) {
+        found.push({ key, name, json });
+      } else {
         this.#report("damaged");
         await storage.removeItem(key);
       }
     }
-    this.#takeIn(found, keys);
+    this.#applyEntries(found, keys);
   }
 
   /** @type {(found: {key: string, name: string, json: string}[], keys: Set<string>) => void} */
-  #takeIn(found, keys) {
+  #applyEntries(found, keys) {
     const changed = found.map(({ name }) => name);
     for (const { key, name, json } of found) {
       this.#merged.set(key, name);
-      this.#take(name, JSON.parse(json));
+      this.#mergeValue(name, JSON.parse(json));
     }
     for (const [key, name] of this.#merged) {
       if (keys.has(key)) continue;
       this.#merged.delete(key);
       const isPruned = !this.#unsaved.has(name) && this.#keysOf(name).length === 0;
-      if (isPruned && this.values.delete(name)) changed.push(name);
+      if (!isPruned || !this.values.has(name)) continue;
+      this.values.delete(name);
+      changed.push(name);
     }
     if (changed.length > 0) this.#onChange(changed);
   }
@@ -216,7 +243,7 @@ export class SharedStorage {
   }
 
   /** @type {(name: string, value: unknown) => void} */
-  #take(name, value) {
+  #mergeValue(name, value) {
     const known = this.values.get(name);
     this.values.set(name, known ? this.#merge(known, value) : value);
   }
@@ -229,7 +256,10 @@ export class SharedStorage {
   }
 }
 
-/** The checksum shows any damage. @param {string} json */
+/**
+ * The checksum shows any damage.
+ * @param {string} json
+ */
 function withChecksum(json) {
   let hash = 0;
   for (let at = 0; at < json.length; at++) hash = (Math.imul(hash, 31) + json.charCodeAt(at)) | 0;

@@ -28,9 +28,15 @@ import { inZone } from "./time.js";
 const ONCE = { attempts: 1 }; // the loop makes the next attempt itself, with the latest taps
 
 export class SyncLoop {
-  /** @type {Listeners<[]>} Called after each pass of the loop, and when the loop ends. */
+  /**
+   * Called after each pass of the loop, and when the loop ends.
+   * @type {Listeners<[]>}
+   */
   passes = new Listeners();
-  /** @type {(() => Promise<void>) | undefined} The part of a migration that is left. */
+  /**
+   * The part of a migration that is left.
+   * @type {(() => Promise<void>) | undefined}
+   */
   finishMigration;
   #wake = () => this.wake();
   #clock = new Task(this.#wake);
@@ -38,7 +44,10 @@ export class SyncLoop {
   #delivery = new Task(this.#wake);
   #migration = new Task(this.#wake);
   #expected = new ExpectedResults();
-  /** @type {Set<string>} The plays that another device may have moved. */
+  /**
+   * The plays that another device may have moved.
+   * @type {Set<string>}
+   */
   #toCompare = new Set();
   #isRepairDue = false;
   #endSleep = () => {};

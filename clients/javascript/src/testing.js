@@ -50,7 +50,10 @@ export async function scenario(serviceUrl, fields = {}) {
     path,
     appKey: app_key,
     timeline,
-    /** @type {(fields: Fields) => Promise<void>} Each replaces the old one, and null clears it. */
+    /**
+     * Each field replaces the scenario's old value, and null clears it.
+     * @type {(fields: Fields) => Promise<void>}
+     */
     update: async (fields) => void (await send("PATCH", timeline, fields)),
     /** @type {() => Promise<SentRequest[]>} */
     requests: async () => (await send("GET", `${timeline}/requests`)).requests,

@@ -13,7 +13,10 @@ const OFFSET = /^(?:(?:utc|gmt)(?=.{3}:))?([+-])(\d\d)(?::?([0-5]\d))?$/i;
 const SEND_A_ZONE =
   "Send an IANA time zone, such as Europe/London, or an offset from -12:00 to +14:00, like +05:30.";
 
-/** @type {(ms: number) => string} As the API writes a time. */
+/**
+ * Formats a time as the API does, in whole seconds.
+ * @type {(ms: number) => string}
+ */
 export const timeOf = (ms) => new Date(ms).toISOString().replace(/\.\d+/, "");
 
 /** @type {(date: string, days: number) => string} */
@@ -23,7 +26,10 @@ export class ServiceTime {
   #store;
   #api;
 
-  /** @param {SharedStorage} store @param {ClockApi} api */
+  /**
+   * @param {SharedStorage} store
+   * @param {ClockApi} api
+   */
   constructor(store, api) {
     this.#store = store;
     this.#api = api;
@@ -63,7 +69,9 @@ export class ServiceTime {
       askedAt = Date.now();
     };
     const daily = await inZone((tz) => this.#api.getDaily(tz, { onSend }));
-    return { daily, askedAt, aheadMs: Date.parse(daily.now) - askedAt || 0 };
+    const serviceTime = Date.parse(daily.now);
+    const aheadMs = Number.isNaN(serviceTime) ? 0 : serviceTime - askedAt;
+    return { daily, askedAt, aheadMs };
   }
 }
 
@@ -81,14 +89,18 @@ export async function inZone(call, chosen = undefined) {
   });
 }
 
-/** @type {(ms: number, tz?: string) => string} The date in that zone, or else on the device. */
+/**
+ * The date in that zone, or else on the device.
+ * @type {(ms: number, tz?: string) => string}
+ */
 export function dateIn(ms, tz = undefined) {
   if (tz == null) return timeOf(ms - new Date(ms).getTimezoneOffset() * 60_000).slice(0, 10);
   const [, sign, hours, minutes = 0] = String(tz).match(OFFSET) ?? [];
   if (!sign) return dateInNamedZone(ms, tz);
-  const ahead = Number(`${sign}1`) * (Number(hours) + Number(minutes) / 60);
-  if (ahead < -12 || ahead > 14) throw ApiError.invalid("tz", SEND_A_ZONE);
-  return timeOf(ms + ahead * 3_600_000).slice(0, 10);
+  const hoursFromUtc = Number(hours) + Number(minutes) / 60;
+  const hoursAhead = sign === "-" ? -hoursFromUtc : hoursFromUtc;
+  if (hoursAhead < -12 || hoursAhead > 14) throw ApiError.invalid("tz", SEND_A_ZONE);
+  return timeOf(ms + hoursAhead * 3_600_000).slice(0, 10);
 }
 
 /** @type {(ms: number, timeZone: string) => string} */

@@ -27,19 +27,31 @@ export class ApiError extends Error {
     requestId: string | undefined;
     /** What `fetch` threw, if it threw. */
     cause: unknown;
-    /** Whether the same request may succeed later. */
+    /** Whether the same request may succeed later. A redirected one would be redirected again. */
     retryable: boolean;
 }
 export class ClockApi {
-    /** @param {string} url @param {{fetch?: typeof fetch}} [options] */
+    /**
+     * @param {string} url
+     * @param {{fetch?: typeof fetch}} [options]
+     */
     constructor(url: string, { fetch }?: {
         fetch?: typeof globalThis.fetch;
     });
-    /** @type {string | undefined} The player that new games belong to. */
+    /**
+     * The player that new games belong to.
+     * @type {string | undefined}
+     */
     token: string | undefined;
-    /** @type {(error?: ApiError) => void} Called after each attempt at a request. */
+    /**
+     * Called after each attempt at a request.
+     * @type {(error?: ApiError) => void}
+     */
     onAttempt: (error?: ApiError) => void;
-    /** @type {() => void} Called when an answer is long in coming. */
+    /**
+     * Called when an answer is long in coming.
+     * @type {() => void}
+     */
     onSlow: () => void;
     url: string;
     /** @type {(deal?: Deal & DealtAt, listing?: Listing, options?: ChangeOptions) => Promise<Game>} */
@@ -65,7 +77,10 @@ export class ClockApi {
         moves: Move[];
         upcoming: Move[];
     }>;
-    /** @type {(id: string) => Promise<Share>} Resolve its paths against the service's address. */
+    /**
+     * The answer's links are paths, to be resolved against the service's address.
+     * @type {(id: string) => Promise<Share>}
+     */
     share: (id: string) => Promise<Share>;
     /** @type {(tz: string, options?: CallOptions) => Promise<Daily>} */
     getDaily: (tz: string, options?: CallOptions) => Promise<Daily>;
@@ -87,9 +102,15 @@ export class ClockApi {
     }>;
     /** @type {(options?: CallOptions) => Promise<void>} */
     deletePlayer: (options?: CallOptions) => Promise<void>;
-    /** @type {(options?: CallOptions) => Promise<void>} Revokes the user token that it is sent with. */
+    /**
+     * Revokes the user token that it is sent with.
+     * @type {(options?: CallOptions) => Promise<void>}
+     */
     deleteUserTokens: (options?: CallOptions) => Promise<void>;
-    /** @type {(token: string, options?: CallOptions) => Promise<Player>} Takes the guest's token. */
+    /**
+     * `token` is the guest's, and the caller is the player who gets the guest's record.
+     * @type {(token: string, options?: CallOptions) => Promise<Player>}
+     */
     mergePlayer: (token: string, options?: CallOptions) => Promise<Player>;
     sleep(ms: number): Promise<void>;
     /** Ends every wait. A request that is under way, or comes later, fails with the code `closed`. */

@@ -26,7 +26,10 @@ export function scenario(serviceUrl: string, fields?: Fields): Promise<{
     path: string;
     appKey: string;
     timeline: string;
-    /** @type {(fields: Fields) => Promise<void>} Each replaces the old one, and null clears it. */
+    /**
+     * Each field replaces the scenario's old value, and null clears it.
+     * @type {(fields: Fields) => Promise<void>}
+     */
     update: (fields: Fields) => Promise<void>;
     /** @type {() => Promise<SentRequest[]>} */
     requests: () => Promise<SentRequest[]>;

@@ -4,7 +4,10 @@ import { byId, dateName, html, write } from "./dom.js";
 
 const FIRST_MONTH = "2000-01";
 
-/** @type {string | undefined} As YYYY-MM, if the player has paged away from today's. */
+/**
+ * The month on show, as YYYY-MM, if the player has paged away from this month.
+ * @type {string | undefined}
+ */
 let chosenMonth;
 
 export function forgetMonth() {

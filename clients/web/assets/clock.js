@@ -110,7 +110,7 @@ export class Clock {
   /** @type {(pile: number, count: number, buried: string[], up: string[], chance?: number) => void} */
   #label(pile, count, buried, up, chance) {
     const button = this.#piles[pile - 1];
-    const percent = chance ? `${(chance * 100).toFixed(chance < 0.0995 ? 1 : 0)}%` : "out";
+    const percent = chance ? asPercentage(chance) : "out";
     button.children[0].textContent = count ? String(count) : "";
     button.children[1].textContent = chance === undefined ? "" : percent;
     button.setAttribute("aria-disabled", String(chance === 0));
@@ -137,13 +137,25 @@ export class Clock {
   }
 }
 
+/**
+ * A chance that rounds to under 10% keeps one decimal.
+ * @param {number} chance
+ */
+function asPercentage(chance) {
+  const decimals = chance < 0.0995 ? 1 : 0;
+  return `${(chance * 100).toFixed(decimals)}%`;
+}
+
 /** @type {(pile: number, radius: number) => [number, number]} */
 function spot(pile, radius) {
   const angle = (pile * Math.PI) / 6;
   return pile === CENTRE ? [0, 0] : [radius * Math.sin(angle), -radius * Math.cos(angle)];
 }
 
-/** @type {(down: number, up: number) => number[]} In a fan of five, the backs close up. */
+/**
+ * Returns each card's offset in a pile. In a pile of five, the face-down cards lie closer.
+ * @type {(down: number, up: number) => number[]}
+ */
 function fanOut(down, up) {
   const count = down + up;
   const gap = count < 5 ? RANK_WIDTH : (FAN - RANK_WIDTH * (up - 1)) / down;

@@ -27,7 +27,10 @@ export function drawCodes() {
   if (byId("code").value !== (code ?? "")) byId("code").value = code ?? "";
 }
 
-/** Writes under the button that was pressed, and scrolls there. @type {(id: string, text: string) => void} */
+/**
+ * Writes under the button that was pressed, and scrolls there.
+ * @type {(id: string, text: string) => void}
+ */
 function answer(id, text) {
   write(id, text);
   byId(id).scrollIntoView({ block: "nearest" });
@@ -61,11 +64,11 @@ async function switchCode(merge) {
     byId("switching").hidden = true;
   });
   answer("code-status", "Switching…");
-  const refusal = await leaving(() => client.useToken(typedCode(), { merge }), merge).then(
-    () => "",
-    sayWhy,
-  );
-  if (refusal) return answer("code-status", refusal);
+  try {
+    await leaving(() => client.useToken(typedCode(), { merge }), merge);
+  } catch (error) {
+    return answer("code-status", sayWhy(error));
+  }
   byId("other-code").value = "";
   answer("code-status", `This device now shares that record${merge ? ", with yours added" : ""}.`);
   const play = client.saved();

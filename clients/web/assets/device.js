@@ -6,10 +6,16 @@ import { openClient, sha256 } from "./library.js";
 
 /** @type {(() => void)[]} */
 const watchers = [];
-/** @type {Map<string, unknown>} Settings that the storage would not take. */
+/**
+ * Settings that the storage would not take.
+ * @type {Map<string, unknown>}
+ */
 const unsaved = new Map();
 const storage = reachStorage();
-/** @type {Map<string, string>} Where storage is blocked, a guest's games wait here for a login. */
+/**
+ * Where storage is blocked, a guest's games wait here for a login.
+ * @type {Map<string, string>}
+ */
 const memory = new Map();
 const IN_MEMORY = {
   keys: () => memory.keys(),
@@ -24,11 +30,20 @@ export const link = new URLSearchParams(location.search);
 export const isFramed = parent !== window;
 export const hasLogins = isFramed && (link.has("user") || link.has("login"));
 
-/** @type {Client} It is there once `opened` has resolved. */
+/**
+ * The current player's client. It is set once `opened` has resolved.
+ * @type {Client}
+ */
 export let client;
-/** @type {string | undefined} The user whom the parent frame has signed in. */
+/**
+ * The user whom the parent frame has signed in.
+ * @type {string | undefined}
+ */
 export let userId;
-/** @type {string[] | undefined} While nobody may play, a headline and details that say why. */
+/**
+ * While nobody may play, a headline and details that say why.
+ * @type {string[] | undefined}
+ */
 export let lockout;
 // Not a top-level await, which Safari gets wrong in a module that several others import.
 export const opened = hasLogins ? lockOut("Signing in…") : open().then(switchTo);
@@ -53,7 +68,10 @@ export function switchTo(next, user, reason) {
   previous?.flush().then(() => previous.close());
 }
 
-/** Shows nobody's games. @param {string[]} reason */
+/**
+ * Shows nobody's games.
+ * @param {string[]} reason
+ */
 export async function lockOut(...reason) {
   switchTo(await open({ storage: null }), undefined, reason);
 }
@@ -94,24 +112,33 @@ export const canKeepRecord = () => Boolean(userId) || !isUnsaved();
 export function setting(name) {
   try {
     if (unsaved.has(name)) return unsaved.get(name);
-    return JSON.parse(storage?.getItem(`clock:${name}`) ?? "null") ?? undefined;
+    const text = storage?.getItem(`clock:${name}`);
+    return text ? JSON.parse(text) : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** @type {(name: string, value: unknown) => void} An undefined value is forgotten. */
+/**
+ * An undefined value is forgotten.
+ * @type {(name: string, value: unknown) => void}
+ */
 export function choose(name, value) {
   unsaved.set(name, value);
   try {
     if (value === undefined) storage?.removeItem(`clock:${name}`);
     else storage?.setItem(`clock:${name}`, JSON.stringify(value));
     if (storage) unsaved.delete(name);
-  } catch {}
+  } catch {
+    // The setting stays in `unsaved`, for as long as the page is open.
+  }
   changed();
 }
 
-/** Names a setting that is one player's own, and that holds no secret. @param {string} [token] */
+/**
+ * Names a setting that is one player's own, and that holds no secret.
+ * @param {string} [token]
+ */
 export function playersName(token = userId ? `user ${userId}` : client.token) {
   return sha256(String(token)).slice(0, 16);
 }
@@ -124,7 +151,10 @@ export function noteTime(ms) {
   choose(`best-time:${playersName()}`, Math.min(ms, bestTime() ?? Infinity));
 }
 
-/** @type {(name: string, isMerged?: boolean) => void} A merged player's best time is kept. */
+/**
+ * A merged player's best time is kept.
+ * @type {(name: string, isMerged?: boolean) => void}
+ */
 export function forgetPlayer(name, isMerged) {
   const best = setting(`best-time:${name}`);
   if (isMerged && best) noteTime(best);
@@ -134,10 +164,9 @@ export function forgetPlayer(name, isMerged) {
 /** Earlier releases named a best time after its token, or had only one token. */
 function migrateBestTimes() {
   for (const key of Object.keys(storage ?? {})) {
-    const [name, token = setting("token")] =
-      key.match(/^clock:(best(?::\w+)?)$/)?.[1].split(":") ?? [];
-    if (!name) continue;
-    const oldName = key.slice("clock:".length);
+    const match = key.match(/^clock:(best(?::(\w+))?)$/);
+    if (!match) continue;
+    const [, oldName, token = setting("token")] = match;
     if (setting(oldName) > 0) choose(`best-time:${playersName(String(token))}`, setting(oldName));
     choose(oldName, undefined);
   }

@@ -9,7 +9,10 @@ export function byId(id) {
 
 export const mainButton = () => byId(byId("turn").hidden ? "next" : "turn");
 
-/** @type {Map<string, string>} What was last written to each element or attribute. */
+/**
+ * What was last written to each element or attribute.
+ * @type {Map<string, string>}
+ */
 const written = new Map();
 
 /**
@@ -51,12 +54,17 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
-/** If drawing takes away the control that has the focus, the focus goes nearby. @param {() => void} draw */
+/**
+ * If drawing takes away the control that has the focus, the focus goes nearby.
+ * @param {() => void} draw
+ */
 export function keepingFocus(draw) {
   const focused = document.activeElement;
   draw();
   // Not by measuring the control, which would lay out the page once for each drawing.
-  if (!focused || (focused.isConnected && !focused.closest("[hidden]"))) return;
+  if (!focused) return;
+  const isStillShown = focused.isConnected && !focused.closest("[hidden]");
+  if (isStillShown) return;
   const dialog = document.querySelector("dialog[open]");
   const buttons = dialog ? [...dialog.querySelectorAll("button")] : [mainButton()];
   const remade = buttons.find(
@@ -65,7 +73,10 @@ export function keepingFocus(draw) {
   (remade ?? buttons[0]).focus({ preventScroll: true });
 }
 
-/** @type {(text: string) => Promise<boolean>} False where the browser will not allow it. */
+/**
+ * Resolves to false if the browser does not allow the copy.
+ * @type {(text: string) => Promise<boolean>}
+ */
 export async function copy(text) {
   try {
     await navigator.clipboard.writeText(text);
@@ -113,7 +124,10 @@ export function stopwatch(ms) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-/** @type {(time: number, now: number) => string} Of a time within the next day. */
+/**
+ * Describes a time within the next day, such as "01:00 tomorrow".
+ * @type {(time: number, now: number) => string}
+ */
 export function timeOfDay(time, now) {
   const then = new Date(time);
   const hour = then.toTimeString().slice(0, 5);
@@ -123,7 +137,8 @@ export function timeOfDay(time, now) {
 /** @param {number} now */
 export function nextDaily(now) {
   const minutes = Math.ceil((new Date(now).setHours(24, 0, 0, 0) - now) / 60_000);
-  return `next in ${minutes < 60 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour")}`;
+  if (minutes < 60) return `next in ${counted(minutes, "minute")}`;
+  return `next in ${counted(Math.round(minutes / 60), "hour")}`;
 }
 
 /** @type {(date: string, today: string) => string} */

@@ -12,7 +12,10 @@ import { current, newGame, playDaily } from "./table.js";
  * @import {Latest} from "./table.js"
  */
 
-/** @type {{play: Play, sentences: string[]} | undefined} They must not change as they are read. */
+/**
+ * The words for the latest loss, which are kept so that they do not change as they are read.
+ * @type {{play: Play, sentences: string[]} | undefined}
+ */
 let shownLoss;
 
 /** @type {(play: Play) => string[]} */

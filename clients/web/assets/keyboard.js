@@ -8,7 +8,10 @@ import { turn } from "./table.js";
 const RANK_KEYS = "1234567890jqk";
 const PRESSABLE = "button, input, summary";
 
-/** @type {Element | null | undefined} A control that has the focus only because it was clicked. */
+/**
+ * A control that has the focus only because it was clicked.
+ * @type {Element | null | undefined}
+ */
 let clicked;
 
 export function listenToKeys() {

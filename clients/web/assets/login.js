@@ -17,7 +17,10 @@ const USER_IN_ADDRESS = [
   "Its owner must replace “user” in the game’s address with “login=parent”.",
 ];
 
-/** @type {Login | undefined} The login that the parent last told of. */
+/**
+ * The login that the parent last told of.
+ * @type {Login | undefined}
+ */
 let wanted;
 
 export function followLogins() {

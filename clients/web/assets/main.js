@@ -24,7 +24,11 @@ import * as table from "./table.js";
 
 const CATCH_UP_MS = 3000;
 const DOUBLE_TAP_MS = 400;
-/** @type {Record<string, string>} By the reason of the 401. */
+const DOUBLE_TAP_PX = 30;
+/**
+ * What the player is told, for each reason of a 401 that ends a guest's record.
+ * @type {Record<string, string>}
+ */
 const LOST_RECORDS = {
   deleted: "Your record has been deleted. A new one begins with your next game.",
   unknown: "The service does not know your old code. Unsent games go to a new one.",
@@ -32,9 +36,12 @@ const LOST_RECORDS = {
 
 // It is not needed to play, so it loads once the game is there.
 const sharing = () => import("./sharing.js");
-const share = () => sharing().then((it) => it.share(), offerReload);
+const share = () => sharing().then((loaded) => loaded.share(), offerReload);
 
-/** @type {Record<string, (event: MouseEvent) => unknown>} What each control does, by its id. */
+/**
+ * What each control does, by its id.
+ * @type {Record<string, (event: MouseEvent) => unknown>}
+ */
 const CONTROLS = {
   turn: pressTurn,
   undo: table.undo,
@@ -49,7 +56,7 @@ const CONTROLS = {
   },
   guessing: () => choose("guessing", byId("guessing").checked),
   buried: table.toggleBuried,
-  "copy-link": () => sharing().then((it) => it.copyLink(), offerReload),
+  "copy-link": () => sharing().then((loaded) => loaded.copyLink(), offerReload),
   share,
   "share-result": pressShareResult,
   "show-record": () => showRecord(),
@@ -86,7 +93,8 @@ function onReturn() {
 
 /** A new date may only mean that the device's clock was changed, so the service is asked. */
 function catchUp() {
-  if (troubled() || (client.today && client.today.date !== client.date)) client.refresh();
+  const isNewDate = client.today && client.today.date !== client.date;
+  if (troubled() || isNewDate) client.refresh();
 }
 
 /** The client has erased a guest who was deleted, or whose code the service does not know. */
@@ -114,11 +122,22 @@ function ignoreDoubleTapsOnNotices() {
   let first;
   /** @param {MouseEvent} tap */
   const onClick = (tap) => {
-    const isNear = first && Math.hypot(tap.x - first.x, tap.y - first.y) < 30;
-    if (first && isNear && tap.timeStamp - first.timeStamp < DOUBLE_TAP_MS) tap.stopPropagation();
-    else first = tap.detail && tap.composedPath().includes(byId("notice")) ? tap : undefined;
+    if (first && isDoubleTap(first, tap)) {
+      tap.stopPropagation();
+      return;
+    }
+    const isByPointer = tap.detail > 0;
+    const isOnNotice = tap.composedPath().includes(byId("notice"));
+    first = isByPointer && isOnNotice ? tap : undefined;
   };
   addEventListener("click", onClick, { capture: true });
+}
+
+/** @type {(first: MouseEvent, second: MouseEvent) => boolean} */
+function isDoubleTap(first, second) {
+  const isNear = Math.hypot(second.x - first.x, second.y - first.y) < DOUBLE_TAP_PX;
+  const isSoon = second.timeStamp - first.timeStamp < DOUBLE_TAP_MS;
+  return isNear && isSoon;
 }
 
 /** @param {HTMLDialogElement} dialog */
@@ -135,7 +154,9 @@ function closeOnRequest(dialog) {
 function persistOnceThereIsARecord() {
   let hasAsked = isFramed;
   watch(() => {
-    if (hasAsked || !(streakDays() || table.current()?.game.message)) return;
+    if (hasAsked) return;
+    const hasRecord = streakDays() > 0 || Boolean(table.current()?.game.message);
+    if (!hasRecord) return;
     hasAsked = true;
     navigator.storage?.persist?.().catch(() => {});
   });
@@ -148,7 +169,7 @@ function loadTheRestOncePlayable() {
     isLoaded = true;
     Promise.allSettled([import("./record.js"), sharing()])
       .then(() => import("./offline.js"))
-      .then((it) => it.installWorker())
+      .then((loaded) => loaded.installWorker())
       .catch(() => {}); // the page also works with no service worker, as it must without TLS
   });
 }
@@ -168,7 +189,7 @@ function start() {
   loadCards();
   if (hasLogins)
     import("./login.js").then(
-      (it) => it.followLogins(),
+      (loaded) => loaded.followLogins(),
       () => lockOut("Part of the page did not load"),
     );
   document.documentElement.toggleAttribute("data-started"); // boot.js need watch no longer

@@ -29,7 +29,10 @@ const EXPLANATIONS = {
 
 const MERGED_WITH_UNSENT_MOVES = "Some moves here can be sent only once you enter your new code.";
 
-/** @type {Map<Subject, Notice>} The latest on each subject. */
+/**
+ * The latest notice on each subject.
+ * @type {Map<Subject, Notice>}
+ */
 const notices = new Map();
 
 /** @type {string | undefined} */
@@ -45,21 +48,30 @@ export function wasMerged() {
 
 export const troubled = () => (wasMerged() ? undefined : TROUBLES[client.connection]);
 
-/** @type {(subject: Subject, notice?: Notice) => void} With none, it takes that subject's away. */
+/**
+ * Sets the notice on a subject or, with no notice, takes it away.
+ * @type {(subject: Subject, notice?: Notice) => void}
+ */
 export function notify(subject, notice) {
   notices.delete(subject);
   if (notice) notices.set(subject, { onClose: () => notify(subject), ...notice });
   changed();
 }
 
-/** A notice goes for good once it stops being true. @param {Subject} subject */
+/**
+ * A notice goes for good once it stops being true.
+ * @param {Subject} subject
+ */
 export function noticeOn(subject) {
   const notice = notices.get(subject);
   if (notice?.holds && !notice.holds()) notices.delete(subject);
   return notices.get(subject);
 }
 
-/** In a player's words, and never in the developer's that the error carries. @param {unknown} error */
+/**
+ * Explains an error in a player's words, since the error's own message is for a developer.
+ * @param {unknown} error
+ */
 export function explain(error) {
   if (!(error instanceof ApiError)) throw error;
   if (wasMerged() && error.code === "undelivered") return MERGED_WITH_UNSENT_MOVES;

@@ -33,7 +33,10 @@ const IN_ORDER = [
   safekeeping,
 ];
 
-/** @type {Set<string>} The texts that were closed. Each stays closed while it is true. */
+/**
+ * The texts that were closed. Each stays closed while it is true.
+ * @type {Set<string>}
+ */
 const closed = new Set();
 
 /** @returns {Notice | undefined} */
@@ -58,7 +61,7 @@ export function adviseAgain() {
 /** @param {string} [field] The id of a field to bring into view. */
 export function showRecord(field) {
   if (lockout) return;
-  return import("./record.js").then((it) => it.openRecord(field), offerReload);
+  return import("./record.js").then((loaded) => loaded.openRecord(field), offerReload);
 }
 
 /** A browser may never ask again for a script that it failed to get. */
@@ -122,11 +125,15 @@ function stake() {
 
 const isInstalled = () => matchMedia("(display-mode: standalone)").matches;
 
-/** Safari gives an installed page a storage of its own. @returns {Notice | undefined} */
+/**
+ * Safari gives an installed page a storage of its own.
+ * @returns {Notice | undefined}
+ */
 function haveCode() {
   if (!isInstalled() || isFramed) return;
   const { random, winnable, daily } = client.record ?? {};
-  if (random?.played || winnable?.played || daily?.played) return;
+  const hasPlayed = [random, winnable, daily].some((mode) => mode?.played);
+  if (hasPlayed) return;
   const text = "Have you played before? Bring your record here.";
   return { text, label: "I have a code", action: () => showRecord("other-code") };
 }

@@ -6,9 +6,15 @@ import { changed } from "./device.js";
 const SHORTEST_WAIT_MS = 800;
 const PRESSES_KEPT = 4;
 
-/** @type {number[]} When the button was last pressed, oldest first. */
+/**
+ * When the button was last pressed, oldest first.
+ * @type {number[]}
+ */
 let presses = [];
-/** @type {ReturnType<typeof setTimeout> | undefined} It runs until the taps have stopped. */
+/**
+ * This timer runs until the taps have stopped.
+ * @type {ReturnType<typeof setTimeout> | undefined}
+ */
 let timer;
 
 export const isStillTapping = () => timer !== undefined;

@@ -99,11 +99,16 @@ function describeStatus() {
   return "There is no record yet. It begins with your next game.";
 }
 
-/** @returns {Summary[]} The device's copy of a game stands if it is newer. */
+/**
+ * The device's copy of a game stands if it is newer.
+ * @returns {Summary[]}
+ */
 function latestGames() {
   return listed.games.map((game) => {
     const here = client.saved(game.id)?.game;
-    return here && (here.waiting || here.updated_at >= game.updated_at) ? here : game;
+    if (!here) return game;
+    const isNewer = here.waiting > 0 || here.updated_at >= game.updated_at;
+    return isNewer ? here : game;
   });
 }
 

@@ -8,7 +8,10 @@ import { streakDatesOf } from "./library.js";
  * @import {Play} from "../../javascript/src/public.js"
  */
 
-/** @type {Map<Play, Player | undefined>} Each result, with the last record that is known to lack it. */
+/**
+ * Each result, with the last record that is known to lack it.
+ * @type {Map<Play, Player | undefined>}
+ */
 const uncounted = new Map();
 
 /** How many classic games the player has finished, and how many of those they have won. */

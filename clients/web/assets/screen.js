@@ -72,11 +72,15 @@ function drawTable(play, { hinted, revealed }) {
 
 /** @type {(play: Play | undefined, latest: Latest) => void} */
 function drawStory(play, latest) {
-  const idle = lockout ?? [isDealing() ? "Dealing…" : "No game on the table"];
-  const [headline, ...details] = play ? story(play, latest) : idle;
+  const [headline, ...details] = play ? story(play, latest) : whyNoGame();
   write("headline", headline);
   write("detail", details.join(" "));
   byId("clock").setAttribute("aria-busy", String(!play));
+}
+
+function whyNoGame() {
+  if (lockout) return lockout;
+  return [isDealing() ? "Dealing…" : "No game on the table"];
 }
 
 /**

@@ -13,7 +13,10 @@ const SAY_WAITING_MS = 300;
 const PICTURE_MS = 2000;
 
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("sharing"));
-/** @type {(() => boolean) | undefined} Says whether the share that is under way is still wanted. */
+/**
+ * Says whether the share that is under way is still wanted.
+ * @type {(() => boolean) | undefined}
+ */
 let underWay;
 
 export async function share() {
@@ -68,7 +71,10 @@ async function prepare(play) {
   return { text: link ? `${text}\n${link}` : text, files, shown };
 }
 
-/** A link to this page that deals the same cards. A whole deck has none. @param {Play} play */
+/**
+ * A link to this page that deals the same cards. A whole deck has none.
+ * @param {Play} play
+ */
 function linkTo({ game, deal }) {
   if (!deal?.seed) return undefined;
   const fields = game.date ? { daily: game.date } : deal;
@@ -78,13 +84,19 @@ function linkTo({ game, deal }) {
   return link.href;
 }
 
-/** Whether it has the cards of a daily that is still open somewhere. @param {Play} play */
+/**
+ * Whether the play has the cards of a daily that is still open somewhere.
+ * @param {Play} play
+ */
 function isASpoiler({ deal }) {
   const date = deal?.seed?.match(/^daily:(.*)/)?.[1];
   return date !== undefined && client.now() < onTimeUntil(date);
 }
 
-/** None where the browser takes no file, or the picture is slow to come. @param {string} picture */
+/**
+ * Resolves to no files if the browser cannot share one, or the picture is slow to come.
+ * @param {string} picture
+ */
 async function asFiles(picture) {
   if (!navigator.canShare) return [];
   const controller = new AbortController();
@@ -98,7 +110,10 @@ async function asFiles(picture) {
   }
 }
 
-/** False if there is no sheet, or the browser will not open it. @param {ShareData} shared */
+/**
+ * Resolves to false if there is no share sheet, or the browser will not open it.
+ * @param {ShareData} shared
+ */
 async function throughSheet(shared) {
   try {
     await navigator.share(shared);

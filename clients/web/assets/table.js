@@ -27,17 +27,30 @@ import { explain, notify, troubled } from "./notice-events.js";
 
 const SIGN_UP_AGAIN_MS = 3000;
 
-/** @type {string | undefined} Each entry in the tab's history has its own, so Back finds it. */
+/**
+ * The id of the play on the table. Each entry in the tab's history keeps its own, for Back.
+ * @type {string | undefined}
+ */
 let chosen = history.state?.game;
-/** @type {Order | undefined} The game that is on its way. */
+/**
+ * The game that is on its way.
+ * @type {Order | undefined}
+ */
 let dealing;
 /** @type {Latest & {at?: string}} */
 let latest = {};
-/** @type {string[]} The plays that another device had overtaken before this page opened. */
-let oldNews = [];
+/**
+ * The plays that another device had overtaken before this page opened.
+ * @type {string[]}
+ */
+let overtakenAtOpening = [];
 
 /** The play on the table, which may be gone. */
-export const onTable = () => (chosen ? (client.saved(chosen) ?? client.saved()) : undefined);
+export function onTable() {
+  if (!chosen) return undefined;
+  return client.saved(chosen) ?? client.saved();
+}
+
 export const current = () => (onTable()?.gone ? undefined : onTable());
 /** While a deal is on its way, the old game takes no taps. */
 export const isDealing = () => Boolean(dealing);
@@ -45,10 +58,14 @@ export const isDealing = () => Boolean(dealing);
 /** @type {(play?: Play) => string} */
 const placeOf = (play) => `${play?.id} ${play?.game.move_count}`;
 
-/** @type {(play?: Play) => Latest} Empty once the game has moved, in any tab. */
+/**
+ * What the player last did in this tab. It is empty once another tab has moved the game.
+ * @type {(play?: Play) => Latest}
+ */
 export const latestIn = (play) => (latest.at === placeOf(play) ? latest : {});
 
-export const wasOvertaken = () => current()?.overtaken && !oldNews.includes(placeOf(current()));
+export const wasOvertaken = () =>
+  current()?.overtaken && !overtakenAtOpening.includes(placeOf(current()));
 
 /** Returns a function that says whether the table is still as it is now. */
 export function asItIsNow() {
@@ -94,7 +111,7 @@ export function dealAgain() {
 /** @param {number} [guess] */
 export function turn(guess) {
   const play = isDealing() ? undefined : current();
-  if (!play?.odds) return;
+  if (!play?.odds) return; // a game that is over has no odds
   if (latestIn(play).hinted && guess === play.game.next_pile) guess = undefined; // as the hint said
   if (guess && play.odds.next_card[guess - 1].probability === 0) {
     return answer({ text: "That pile is out: the next card cannot go there." });
@@ -128,10 +145,17 @@ export function toggleBuried() {
 export function switchShuffle() {
   const play = current();
   const classic = setting("classic");
-  const isKept = play && (play.game.date || play.title || play.game.waiting || play.game.version);
-  if (dealing ? dealing.isOrdinary : !isKept) return newGame();
+  const canDealOver = dealing ? dealing.isOrdinary : !play || isOrdinaryAndUntouched(play);
+  if (canDealOver) return newGame();
   const text = `Your next game will be ${classic ? "a classic shuffle" : "winnable"}.`;
   answer({ text, label: "Deal now", action: newGame });
+}
+
+/** @param {Play} play */
+function isOrdinaryAndUntouched({ game, title }) {
+  const isOrdinary = !game.date && !title;
+  const isUntouched = game.version === 0 && game.waiting === 0;
+  return isOrdinary && isUntouched;
 }
 
 /** @type {(play: Play, what: Latest) => void} */
@@ -149,7 +173,10 @@ function finish({ game }) {
   if (isFramed) parent.postMessage({ type: "clock-finished", ...result }, "*");
 }
 
-/** The game on the table stays there until the new one has come. @param {Order} order */
+/**
+ * The game on the table stays there until the new one has come.
+ * @param {Order} order
+ */
 async function open(order) {
   if (lockout) return;
   dealing = order;
@@ -183,7 +210,10 @@ function addressToReload() {
 
 const hasPlayer = () => Boolean(client.token ?? client.record);
 
-/** A device deals only once it has a player, so a first visit waits. @param {Order} order */
+/**
+ * A device deals only once it has a player, so a first visit waits.
+ * @param {Order} order
+ */
 async function fetchFor(order) {
   while (dealing === order) {
     try {
@@ -198,7 +228,7 @@ async function fetchFor(order) {
 function openFirstGame() {
   const { daily, seed, mode, ends_on_move } = Object.fromEntries(link);
   chosen ??= client.saved()?.id; // it stays on the table if a link leads nowhere
-  oldNews = client
+  overtakenAtOpening = client
     .plays()
     .filter((play) => play.overtaken)
     .map(placeOf);

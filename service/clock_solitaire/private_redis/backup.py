@@ -51,10 +51,10 @@ def _write(settings: Settings, folder: Path, file: Path) -> None:
 def _rewrite(database: Database, folder: Path) -> Path:
     """Have Redis write all of its data to a new file, while it goes on serving."""
     _await_rewrite(database)  # a rewrite that is under way would lack the latest changes
-    memory = database.read("INFO", "memory")
+    memory = database.execute("INFO", "memory")
     data_bytes = memory["used_memory"] - memory["used_memory_startup"]
     require_space(folder, _DISK_BYTES_FOR_EACH_IN_MEMORY * data_bytes)
-    database.read("BGREWRITEAOF")
+    database.execute("BGREWRITEAOF")
     if not _await_rewrite(database):
         raise ClickException("Redis could not copy its data. Make room on its folder's disk.")
     manifest = (folder / STORED / f"{LONE_FILE}.manifest").read_text()
@@ -65,7 +65,7 @@ def _rewrite(database: Database, folder: Path) -> Path:
 def _await_rewrite(database: Database) -> bool:
     """Returns whether the latest rewrite succeeded."""
     while True:
-        state = database.read("INFO", "persistence")
+        state = database.execute("INFO", "persistence")
         if not (state["aof_rewrite_in_progress"] or state["aof_rewrite_scheduled"]):
             return bool(state["aof_last_bgrewrite_status"] == "ok")
         time.sleep(0.05)

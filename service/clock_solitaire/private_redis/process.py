@@ -160,7 +160,7 @@ class PrivateRedis:
 def _stop_orphan(folder: int) -> bool:
     """Tell any server that a killed `serve` left behind to stop. Returns whether it has gone."""
     with suppress(UnavailableError):
-        Database(URL, wait_replicas=0).read("SHUTDOWN")
+        Database(URL, wait_replicas=0).execute("SHUTDOWN")
     try:
         fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

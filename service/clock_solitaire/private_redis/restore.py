@@ -101,7 +101,7 @@ def _names_like(pattern: str) -> Iterator[bytes]:
     database = Database(URL, wait_replicas=0)
     cursor = None
     while cursor != 0:
-        cursor, names = database.read("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000)
+        cursor, names = database.execute("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000)
         yield from names
 
 

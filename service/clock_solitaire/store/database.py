@@ -46,7 +46,7 @@ class Database:
         self._prefix = prefix
         self._allow_eviction = allow_eviction
 
-    def read(self, *command: Argument) -> Any:
+    def execute(self, *command: Argument) -> Any:
         """Send any command just as it is, with no prefix added to its keys."""
         with _in_time():
             return self._servers.client.execute_command(*command)  # type: ignore[no-untyped-call]

@@ -71,9 +71,11 @@ class DurableBatch(Batch):
             if all(isinstance(reply, Exception) for reply in own):
                 return own  # there is nothing to acknowledge, as when a script must be loaded first
             error = self._await_replica(replies[len(self._changes) :])
-        if error:
-            self._connection.reconnect_pool()  # its address may lead to a new master by now
-        return [reply if isinstance(reply, Exception) else error or reply for reply in own]
+        if error is None:
+            return own
+        self._connection.reconnect_pool()  # its address may lead to a new master by now
+        # A change that failed keeps its own error. Every other is now in doubt.
+        return [reply if isinstance(reply, Exception) else error for reply in own]
 
     def _await_replica(self, wait_replies: list[Any]) -> Exception | None:
         pool = self._connection.pool
@@ -84,7 +86,8 @@ class DurableBatch(Batch):
                 write, info_before_wait, count, info = wait_replies
                 if isinstance(write, Exception) and isinstance(count, int):
                     count = 0  # the slot may be moving, and the offsets must then decide
-                info_after_changes = info_after_changes or info_before_wait
+                if info_after_changes is None:
+                    info_after_changes = info_before_wait
                 confirmed = self._policy.count_confirmations(count, info_after_changes, info)
             if isinstance(pool, MasterPool):
                 view = self._consult_sentinels(pool, confirmed)
@@ -97,9 +100,8 @@ class DurableBatch(Batch):
             if has_failed or self.age() > REPLICA_SECONDS:
                 self._policy.note_unconfirmed()
                 return redis.ConnectionError("too few replicas confirmed the change")
-            wait_replies = Batch(
-                self._connection, self._wait_for(confirmed + 1), self._watch
-            ).read()
+            next_wait = Batch(self._connection, self._wait_for(confirmed + 1), self._watch)
+            wait_replies = next_wait.read()
 
     def _consult_sentinels(self, pool: MasterPool, confirmed: int) -> View:
         """Ask the sentinels again, unless every replica has the changes.
@@ -121,4 +123,5 @@ class DurableBatch(Batch):
 def _key_in_same_slot(command: Command) -> str:
     """A name that nothing uses, and that begins with the service's prefix."""
     key = command[3] if command[0] in ("EVAL", "EVALSHA") else command[1]
+    # A Cluster goes by the first text in braces. That is the key's bucket, or else the whole key.
     return f"{key!s}{{{key!s}}}"

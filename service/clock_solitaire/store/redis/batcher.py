@@ -69,7 +69,8 @@ class CommandBatcher:
     def _readers(self) -> Pool:
         # If the pool has one connection, it must be freed after each batch for other batchers.
         is_shared = self.server.connection_pool.max_connections == 1
-        return Pool(1 if is_shared or self._is_durable else _MOST_IN_FLIGHT)
+        is_one_at_a_time = is_shared or self._is_durable
+        return Pool(1 if is_one_at_a_time else _MOST_IN_FLIGHT)
 
     def _send_waiting(self) -> None:
         while self._waiting:
@@ -96,7 +97,9 @@ class CommandBatcher:
                 commands = [command for asked in calls.values() for command in asked]
                 batch = self._start_batch(connection, commands, self._watch)
         except Exception as error:  # each caller raises it
-            _fail(calls or self._take_waiting(), error)
+            if not calls:  # the connection failed before the waiting calls were taken
+                calls = self._take_waiting()
+            _fail(calls, error)
             return
         earlier_read = self._latest_read
         self._latest_read = Event()

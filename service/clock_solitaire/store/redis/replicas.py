@@ -56,7 +56,7 @@ class ReplicaPolicy:
         for replica in sorted(listed, key=lambda each: each["offset"], reverse=True):
             address = (replica["ip"], replica["port"])
             # A replica is listed as online while it loads its snapshot, but has confirmed nothing.
-            is_loading = replica["offset"] == 0 < info["master_repl_offset"]
+            is_loading = replica["offset"] == 0 and info["master_repl_offset"] > 0
             if replica["state"] == "online" and not is_loading:
                 self._online[address] = replica["offset"]
                 self._heard_at[address] = time.monotonic() - replica["lag"]
@@ -65,7 +65,8 @@ class ReplicaPolicy:
         # A master keeps its backlog for an hour after its last replica has gone. A snapshot leaves
         # one too, so it must also have been synced from, or have been a replica itself.
         was_in_group = "cmdstat_psync" in info or info.get("total_net_repl_input_bytes")
-        if self._online or (info.get("repl_backlog_active") and was_in_group):
+        has_backlog_for_replica = info.get("repl_backlog_active") and was_in_group
+        if self._online or has_backlog_for_replica:
             self._has_had_replica = True
 
     def count_confirmations(self, wait: int | Exception, before: Info, after: Info) -> int:
@@ -78,7 +79,8 @@ class ReplicaPolicy:
             return wait
         # On Redis 7.0 each WAIT is for a later offset, which a slow replica would never reach.
         offsets = self._online.values()
-        return max(wait, sum(offset >= before["master_repl_offset"] for offset in offsets))
+        caught_up = [offset for offset in offsets if offset >= before["master_repl_offset"]]
+        return max(wait, len(caught_up))
 
     def must_wait(self) -> bool:
         """Whether a replica that could be promoted is up, and is not loading a whole copy."""
@@ -100,7 +102,8 @@ class ReplicaPolicy:
 
     def is_everywhere(self, confirmed: int, listed: frozenset[Address]) -> bool:
         """Whether every replica has a change. `listed` are those that the sentinels know of."""
-        return 0 < len(listed.union(self._online)) <= confirmed
+        replicas = listed.union(self._online)
+        return bool(replicas) and confirmed >= len(replicas)
 
     def note_change(self, was_confirmed: bool) -> bool:
         """Returns whether the master has gone on alone, and logs when that begins and ends."""

@@ -110,10 +110,9 @@ class Servers:
         nodes = [self._node_for(key) for key, _ in commands]
         replies = {}
         for node in set(nodes):
-            theirs = [
-                command for (_, command), at in zip(commands, nodes, strict=True) if at == node
-            ]
-            replies[node] = iter(self._read_from(node, theirs))
+            pairs = zip(commands, nodes, strict=True)
+            nodes_commands = [command for (_, command), owner in pairs if owner == node]
+            replies[node] = iter(self._read_from(node, nodes_commands))
         return [next(replies[node]) for node in nodes]
 
     def _read_from(self, node: ClusterNode | None, commands: list[Command]) -> list[Any]:
@@ -134,9 +133,13 @@ class Servers:
         # A lone server's changes have nothing to wait for, so they share the reads' batches.
         has_sentinels = isinstance(self._server(node).connection_pool, MasterPool)
         must_wait = policy.must_wait()
-        may_wait = must_wait or (has_sentinels and policy.fixed is None)
+        asks_sentinels = has_sentinels and policy.fixed is None
+        may_wait = must_wait or asks_sentinels
         reply = self._batcher(node, is_durable=may_wait).send(*commands)
-        if policy.note_change(was_confirmed=must_wait and policy.must_wait()):
+        # If the policy stopped waiting meanwhile, the change went through with no replica.
+        was_confirmed = must_wait and policy.must_wait()
+        has_gone_on_alone = policy.note_change(was_confirmed)
+        if has_gone_on_alone:
             self._observer.note_unreplicated_change()
         return reply
 
