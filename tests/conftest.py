@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import RELEASE, ROOT, stores
+from tests.support import RELEASE, RELEASE_2, ROOT, stores
 from tests.support.api import api_for
 from tests.support.docs import allow_modules, blocks
 from tests.support.page import CHROMIUM
@@ -65,8 +65,16 @@ def own_redis(tmp_path):
 @pytest.fixture(scope="session")
 def release(tmp_path_factory):
     """The folder of the latest release's source."""
-    folder = tmp_path_factory.mktemp(RELEASE)
-    succeed("bash", "-ec", f"git archive {RELEASE} | tar -x -C {folder}", cwd=ROOT)
+    return check_out(RELEASE, tmp_path_factory.mktemp(RELEASE))
+
+
+@pytest.fixture(scope="session")
+def release_2(tmp_path_factory):
+    return check_out(RELEASE_2, tmp_path_factory.mktemp(RELEASE_2))
+
+
+def check_out(commit, folder):
+    succeed("bash", "-ec", f"git archive {commit} | tar -x -C {folder}", cwd=ROOT)
     where = "import clock_solitaire; print(clock_solitaire.__file__)"
     assert str(folder) in succeed(sys.executable, "-c", where, PYTHONPATH=folder / "service")
     return folder

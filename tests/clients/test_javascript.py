@@ -40,6 +40,12 @@ def test_against_the_real_service(node, served, name):
 
 
 @pytest.mark.slow
-def test_this_client_takes_over_from_the_latest_release(node, served, release):
+def test_this_client_takes_over_from_release_2(node, served, release_2):
     command = (node, "--test-reporter=tap", HERE / "upgrade.test.js")
+    assert "# fail 0" in succeed(*command, SERVICE_URL=served.url, RELEASE=release_2)
+
+
+@pytest.mark.slow
+def test_this_client_and_the_latest_releases_read_each_others_storage(node, served, release):
+    command = (node, "--test-reporter=tap", HERE / "rollback.test.js")
     assert "# fail 0" in succeed(*command, SERVICE_URL=served.url, RELEASE=release)

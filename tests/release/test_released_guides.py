@@ -17,13 +17,11 @@ from tests.support.docs import (
     run_scripts,
     shown,
 )
-from tests.support.page import needs_chromium
+from tests.support.page import WON, needs_chromium
 from tests.support.served import Served, succeed
 
 pytestmark = pytest.mark.needs_tools
 PYTHON_CLIENT = ROOT / "clients/python"
-# The changelog's step for a scenario that struck the page's turns.
-UPGRADE_STEP = {'"turnCard"': '"putProgress"', "sent.replayed": 'sent.fault === "cut-reply"'}
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
@@ -76,12 +74,20 @@ def test_the_front_end_prints_what_the_page_says(release, served, npm_project, h
 
 
 @needs_chromium
-def test_the_playwright_recipe_passes(release, served, npm_project, tmp_path):
-    text = (release / "docs/testing-clients.md").read_text()
-    for old, new in UPGRADE_STEP.items():
-        text = text.replace(old, new)
-    (tmp_path / "upgraded.md").write_text(text)
-    assert " passed" in run_playwright_recipe(tmp_path / "upgraded.md", served, npm_project)
+def test_the_playwright_recipe_passes(release, served, npm_project):
+    page = release / "docs/testing-clients.md"
+    assert " passed" in run_playwright_recipe(page, served, npm_project)
+
+
+def test_the_readmes_front_end_turns_a_card(release, served, npm_project):
+    assert run_scripts(release / "README.md", served, npm_project) == "TH\n"
+
+
+@pytest.mark.parametrize(("name", "ending"), [("play.py", WON), ("offline.py", "Streak: 1")])
+def test_the_one_file_examples_play(release, served, tmp_path, name, ending):
+    example = release / "clients/examples" / name
+    printed = succeed(sys.executable, example, cwd=tmp_path, CLOCK_URL=served.url)
+    assert printed.endswith(f"{ending}\n")
 
 
 def test_the_acl_user_can_play_a_daily(release, own_redis):

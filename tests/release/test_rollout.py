@@ -136,7 +136,7 @@ def test_the_releases_open_page_plays_on_after_an_upgrade(released, store, devic
     with released(*flags, PORT=port) as old:
         game = Game(device.new_page(), old).open(old.url)
     with Served(*flags, PORT=port) as game.served:
-        with game.page.expect_response("**/turn*") as turned:
+        with game.page.expect_response("**/progress") as turned:
             game.press("t")
         assert turned.value.json()["move_count"] == 1
         game.shows(moves=1)
@@ -150,7 +150,7 @@ def test_taps_that_the_releases_page_could_not_send_arrive_after_an_upgrade(
     port = free_port()
     with released(*flags, PORT=port) as old:
         game = Game(device.new_page(), old).open(old.url)
-        with game.page.expect_response("**/turn*"):
+        with game.page.expect_response("**/progress"):
             game.press("t")
         game.shows(moves=1)
         token = game.press("r").code

@@ -14,7 +14,7 @@ from tests.support.served import Served, succeed
 
 pytestmark = pytest.mark.slow
 MAXMEMORY = 2**24  # Redis's own buffers come and go, and must be a small share of this
-EVICTING = (f"maxmemory {MAXMEMORY}", "maxmemory-policy volatile-lru", stores.APPEND_ONLY)
+EVICTING = (f"maxmemory {MAXMEMORY}", "maxmemory-policy volatile-lru")
 LUA = ROOT / "service/clock_solitaire/store/lua"
 
 
@@ -32,7 +32,10 @@ def outlast_memory_readings():
 
 
 def test_a_redis_that_would_evict_counts_as_full_from_90_percent(tmp_path):
-    with stores.Redis(tmp_path, *EVICTING) as redis, Served("--redis-url", redis.url) as served:
+    with (
+        stores.Redis(tmp_path, *EVICTING) as redis,
+        Served("--redis-url", redis.url, "--allow-no-aof") as served,
+    ):
         [warning] = served.events()
         assert re.search("volatile-lru.*noeviction", warning["message"])
         fill(redis, 0.75)
