@@ -88,7 +88,7 @@ MISSED = pytest.mark.xfail(strict=True, reason="The client is larger than its li
 @pytest.mark.parametrize("most_bytes", [pytest.param(16_000, marks=MISSED), 17_500])
 def test_the_size_of_what_every_page_loads(most_bytes):
     source = ROOT / "clients/javascript/src/client.js"
-    on_demand = re.findall(r'import\("(.+?)"\)', source.read_text())
+    on_demand = re.findall(r'await import\("(.+?)"\)', source.read_text())
     options = ["--bundle", "--minify", "--format=esm", *(f"--external:{n}" for n in on_demand)]
     bundle = succeed(TOOLS / "esbuild", source, *options)
     assert "openClient" in bundle

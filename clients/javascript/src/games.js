@@ -7,6 +7,7 @@ import {
   isWaiting,
   markGone,
   markMissing,
+  markUncounted,
   wasDelivered,
   withOwner,
 } from "./state.js";
@@ -150,6 +151,17 @@ export class SavedGames {
   eraseDelivered(owner) {
     const delivered = this.ownedBy(owner).filter(wasDelivered);
     return Promise.all(delivered.map((state) => this.#erase(state)));
+  }
+
+  /**
+   * The service no longer has a player from release 2.0, who may be deleted or may be lost. So the
+   * delivered results must not come back, and every other result must count.
+   * @param {string} owner
+   */
+  keepOnlyUndelivered(owner) {
+    const erasing = this.eraseDelivered(owner);
+    const saving = this.ownedBy(owner).map((state) => this.put(markUncounted(state)));
+    return Promise.all([erasing, ...saving]);
   }
 
   prune() {

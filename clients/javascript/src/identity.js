@@ -200,7 +200,7 @@ export class Identity {
    */
   #setAside(token) {
     return Promise.all([
-      this.games.eraseDelivered(token),
+      this.games.keepOnlyUndelivered(token),
       this.games.handOver(token, undefined),
       this.saveToken(token, "merged"),
     ]);

@@ -146,6 +146,16 @@ export function markMissing(state) {
 /** @param {State} state */
 export const markGone = (state) => withServed(state, "gone", state.served.game);
 
+/**
+ * The record in which release 2.0 may have counted the game is lost, so the game is safe to deal
+ * again. The game must be one that was never delivered.
+ * @param {State} state
+ */
+export function markUncounted(state) {
+  if (!state.counts || !isFinished(state) || state.endedAt) return state;
+  return markMissing({ ...state, endedAt: state.playedAt });
+}
+
 /** @type {(state: State, owner: string | undefined) => State} */
 export function withOwner(state, owner) {
   return { ...withServed(state, state.served.status, state.served.game), owner };

@@ -126,7 +126,7 @@ export class UserIdentity extends Identity {
     // lost in a restore.
     const mayBeDeleted = tokenStarts && !tokenStarts.includes(token.slice(0, 16));
     if (this.owner && isNewDeletion) await this.store.erase();
-    else if (mayBeDeleted) await this.games.eraseDelivered(OWNER);
+    else if (mayBeDeleted) await this.games.keepOnlyUndelivered(OWNER);
     await this.store.set("user", { deletedAt: isNewDeletion ? deleted_at : deletedAt });
   }
 
