@@ -71,7 +71,12 @@ def against_a_commit(commit: str, rounds: int, seconds: int) -> None:
     _heading("Request", commit)
     with Rig() as rig:
         urls = rig.serve(), rig.serve(commit=commit)
-        calls = _WHAT_CLIENTS_SEND | _GET | {"Keyed first game for an app's new user": _NEW_USER}
+        calls = {
+            **_WHAT_CLIENTS_SEND,
+            "One tap as progress, with 41 guesses": _TAP,
+            **_GET,
+            "Keyed first game for an app's new user": _NEW_USER,
+        }
         for name, call in calls.items():
             new, old = (partial(rig.load, url, call, seconds) for url in urls)
             _compare(name, new, old, partial(rig.fill, 10_000, call.of_players), rounds)

@@ -134,7 +134,7 @@ def test_a_changed_card_sheet_is_a_new_revision(monkeypatch):
     monkeypatch.setattr(page_files.cards, "sheet", lambda: "<svg/>")
     after = page_files.PageFiles()
     assert after.revision != before.revision
-    assert f"assets/{after.revision}/cards.svg" in after.worker
+    assert f"assets/{after.revision}/cards.svg" in after.worker(html="")
 
 
 @pytest.mark.parametrize(("path", "accept"), [("/v1/nothing", "text/html"), ("/daily", "*/*")])
