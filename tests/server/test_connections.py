@@ -114,7 +114,8 @@ def answered(connection, sending=GET):
 
 @pytest.fixture
 def behind_a_proxy(store):
-    with Served("--redis-url", store.url, "--trusted-proxies", 1, "--workers", 1) as running:
+    flags = ("--trusted-proxies", 1, "--workers", 1, "--allow-no-aof")
+    with Served("--redis-url", store.url, *flags) as running:
         yield running
 
 

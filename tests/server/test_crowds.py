@@ -33,7 +33,9 @@ def ask_without_reading(served):
 @pytest.mark.parametrize(("clients", "descriptors"), [(1050, 4096), (560, 1024)])
 def test_clients_that_never_read_lock_nobody_out(store, clients, descriptors):
     limited = ("sh", "-c", f'ulimit -n {descriptors}; exec "$@"', "sh", *COMMAND, "serve")
-    with Served("--redis-url", store.url, "--workers", 1, command=limited) as served:
+    with Served(
+        "--redis-url", store.url, "--workers", 1, "--allow-no-aof", command=limited
+    ) as served:
         with ExitStack() as stack:
             for _ in range(clients):
                 stack.enter_context(ask_without_reading(served))

@@ -13,7 +13,7 @@ from ..api.http.fields import read_time, read_zone
 from ..server.signals import exit_on_signals
 from ..testing.exam import examinee
 from ..testing.exam.junit import Result, as_junit
-from ..testing.faults import in_words
+from ..testing.fault_names import in_words
 from ..testing.own_service import DidNotStartError, own_service
 from ..testing.remote import Scenario
 from .exam_outcome import Outcome

@@ -22,6 +22,7 @@ from ..store.errors import RefusedError
 from ..store.game_store import Movement
 from .contract import CHANGES
 from .exam.rules import LATE_READ
+from .fault_names import kind_of, seconds_of
 
 SPOIL_A_REPLY = ("lost-reply", "drop-reply", "cut-reply")
 READ_REFUSED = "read-refused"  # only an exam causes this
@@ -69,23 +70,6 @@ def _run(due: list[str], operation: str) -> tuple[Response, int | None]:
             request.outcome = None
             return _turn_away(fault), place
     return usual or _apply(), None
-
-
-def kind_of(fault: str | None) -> str:
-    return (fault or "").partition("=")[0]
-
-
-def seconds_of(fault: str) -> float:
-    return int(fault.partition("=")[2]) / 1000
-
-
-def in_words(fault: str) -> str:
-    """A fault's name, with any time in it spelt out."""
-    if kind_of(fault) == "slow":
-        return f"a delay of {seconds_of(fault):g} seconds"
-    if kind_of(fault) == "outage":
-        return f"an outage of {seconds_of(fault):g} seconds"
-    return fault
 
 
 def resets(fault: str | None) -> bool:

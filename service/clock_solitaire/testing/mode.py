@@ -24,6 +24,7 @@ from . import faults, journal, routes
 from .contract import SCENARIOS
 from .exam import additions, late_reads
 from .exam.rules import GAME_LENGTH, HIDDEN_SECONDS, LATE_READ, READS_OF_A_POSITION
+from .fault_names import kind_of, seconds_of
 from .inputs import read_headers
 from .past_play import give_past
 from .scenarios import Arrival, RuleUpdate, Scenarios
@@ -144,7 +145,7 @@ def _answer_and_record(
         store.record(arrival, entry, RuleUpdate(hidden=_hidden_for(late_reads.LONGEST_SECONDS)))
         if late_reads.wait_for_newer(read_journal, _game_named(), response.get_json()["version"]):
             rule_update = RuleUpdate(hidden=_hidden_for(HIDDEN_SECONDS))
-    if faults.kind_of(fault) == "slow":
+    if kind_of(fault) == "slow":
         store.record(arrival, entry, rule_update)  # other requests must not wait for this one
         rule_update = RuleUpdate()
     if faults.client_waits(fault):
@@ -171,8 +172,8 @@ def _strike(
     fault = None if struck is None else due[struck]
     unused = [place for turn, place in enumerate(arrival.due) if forced or turn != struck]
     outage = None
-    if fault and faults.kind_of(fault) == "outage" and not forced:
-        outage = {"fault": fault, "ends_at": time.time() + faults.seconds_of(fault)}
+    if fault and kind_of(fault) == "outage" and not forced:
+        outage = {"fault": fault, "ends_at": time.time() + seconds_of(fault)}
     outcome = request.outcome
     has_ended = outcome and outcome.game.position.status != "playing"
     ended = _game_named() if has_ended else None

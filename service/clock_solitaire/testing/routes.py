@@ -15,7 +15,7 @@ from ..store.names import hashed_id, make_id
 from .contract import SCENARIOS
 from .exam.report import FindingSchema, ReportSchema, findings, report
 from .exam.rules import RULES
-from .faults import in_words
+from .fault_names import in_words
 from .inputs import ScenarioRequest
 from .journal import SentRequestSchema
 from .scenarios import MOST_JUDGED, MOST_REQUESTS, Scenarios
