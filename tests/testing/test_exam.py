@@ -137,7 +137,8 @@ def test_a_client_that_sends_progress_is_tested_on_it(exam, sleep):
 
 def test_every_fault_strikes_a_client_that_sends_each_tap_twice(exam, sleep):
     faulty_clients.SendsEachTapTwice(exam, sleep).sit()
-    assert "incomplete" not in exam.report()
+    needed = [rule for rule in exam.report()["faults"] if "only_for" not in rule]
+    assert [rule["fault"] for rule in needed if not rule["struck"]] == []
 
 
 def test_a_client_that_plays_one_short_game_is_told_how_many_to_play(exam, sleep):
