@@ -132,7 +132,7 @@ class Schedule {
     for (const device of this.devices) device.loggedIn = undefined;
     await world.pass(16_000); // for requests that are still on their way
     for (const tab of this.tabs) await EVENTS.closes(this, tab);
-    world.sleep(4 * DAY_MS); // for a daily that was played under a fast clock
+    world.sleep(7 * DAY_MS); // for a daily that was played under a clock that is six days fast
     const clients = new Map(this.devices.map((device) => [device, []]));
     for (const device of this.devices) {
       for (const user of PEOPLE) {
@@ -157,6 +157,7 @@ class Schedule {
   }
 
   #noteAnswer(device, { method, url, player, body }, { status, body: answered }) {
+    if (url.endsWith("/merge") && status === 422) this.ledger.noteRefusedMerge(device, body.token);
     if (status >= 300) return;
     const game = this.model.games.get(answered?.id);
     if (game) this.ledger.noteAnswer(device, game);

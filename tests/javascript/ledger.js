@@ -25,7 +25,7 @@ export class Ledger {
   /** `place` is a device and the user, if any, whose part of its storage holds the play. */
   noteSaved(place, play, { furthest, version, waiting }) {
     const copy = { cards: cardsOf(play), furthest, version: version + waiting };
-    const debt = { ...place, ...copy, id: play.id };
+    const debt = { ...place, ...copy, id: play.id, guest: play.owner };
     const held = this.#held.get(place.device) ?? [];
     if (!held.some((each) => this.#pays(each, debt))) this.owed.add(debt);
   }
@@ -57,7 +57,18 @@ export class Ledger {
     result.players.add(player);
   }
 
+  /** Rule 2 erases a refused guest's delivered results, even one with an undo that is waiting. */
+  noteRefusedMerge(device, guest) {
+    const held = this.#held.get(device) ?? [];
+    const isEnd = (copy) => copy.furthest === copy.cards.split(",").length;
+    const wasDelivered = (debt) => held.some((copy) => copy.cards === debt.cards && isEnd(copy));
+    this.excuse((debt) => debt.device === device && debt.guest === guest && wasDelivered(debt));
+  }
+
   noteShown(device, play) {
+    // `gone` says why a tap in someone else's game was not delivered.
+    const isExplained = play.gone && device.openedById.has(cardsOf(play));
+    if (isExplained) this.excuse((debt) => debt.device === device && debt.id === play.id);
     const isConfirmed = play.game.furthest === lengthOf(play) && play.game.waiting === 0;
     if (isConfirmed && !play.gone) this.results.get(guessesOf(play))?.confirmedOn.add(device);
   }

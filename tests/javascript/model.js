@@ -81,6 +81,7 @@ export class Model {
 
   deleteUser(user) {
     this.#remove(user);
+    for (const name of this.added.keys()) if (name.startsWith(user)) this.added.delete(name);
     const before = Date.parse(this.deletions.get(user)) || 0;
     this.deletions.set(user, timeOf(Math.max(this.now(), before + 1000)));
     for (const [token, owner] of this.userTokens) if (owner === user) this.userTokens.delete(token);

@@ -163,6 +163,26 @@ test("a merge with no answer loses nothing if the service then loses the guest",
   assert.equal(onTimeDates(world.model.players.get("u1")), 2);
 });
 
+test("a merge that another tab has just finished is not taken for a refusal", async () => {
+  const { world, device, client: guest } = await visited();
+  await winDailies(world, guest, 2);
+  const { token } = guest;
+  const user = await device.client({ user: "u1" });
+  const mend = world.intercept("/merge", () => response(502, ""));
+  await world.run(user.mergeGuest());
+  mend();
+  world.model.empty();
+  world.intercept("/me", (send, { method, headers }) => {
+    if (method !== "PUT") return send();
+    const asUser = { Authorization: `Bearer ${world.model.userToken("u1")}` };
+    world.model.answer("PUT", "/v1/players/me", headers);
+    world.model.answer("POST", "/v1/players/me/merge", asUser, JSON.stringify({ token }));
+    return send();
+  });
+  await catchUp(world, user);
+  assert.equal(onTimeDates(world.model.players.get("u1")), 2);
+});
+
 test("a guest's daily and the user's own of that date become one play", async () => {
   const { world, device, client: guest } = await visited();
   await winDailies(world, guest, 1);

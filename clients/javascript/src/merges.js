@@ -1,7 +1,7 @@
 // Merging a guest into the player. A guest's games keep the guest as their owner until the service
 // has answered the merge, and that answer alone decides which of them the player gets.
 
-import { hasCode, ignoring } from "./connection.js";
+import { ignoring } from "./connection.js";
 import { REPAIR_MS } from "./games.js";
 
 /**
@@ -33,18 +33,14 @@ export async function repeatMerges(parts, options) {
  * @type {(api: ClockApi, guest: SavedToken, player: CallOptions) => Promise<boolean>}
  */
 export async function askToMerge(api, { token, role }, player) {
-  try {
-    await api.mergePlayer(token, player);
-    return true;
-  } catch (error) {
-    if (!hasCode(error, "invalid_request")) throw error;
-  }
+  const merge = () => api.mergePlayer(token, player);
+  if (await merge().catch(ignoring("invalid_request"))) return true;
   if (role === "merged" || role === "migrated") return false;
   // The service may only have lost the guest. It will not restore one who was merged or deleted.
-  const restored = await api.restorePlayer({ token }).catch(ignoring("unauthorized"));
-  if (!restored) return false;
-  await api.mergePlayer(token, player);
-  return true;
+  const isGuestThere = await api.restorePlayer({ token }).catch(ignoring("unauthorized"));
+  if (isGuestThere) return Boolean(await merge());
+  // Another tab may have just restored the guest, and merged them into this same player.
+  return Boolean(await merge().catch(ignoring("invalid_request")));
 }
 
 /**
