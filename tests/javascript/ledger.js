@@ -50,8 +50,7 @@ export class Ledger {
     this.results.set(guesses, result);
     // Limit: a result whose reply was lost can also reach a second person.
     const isSentAgain = result.confirmedOn.has(device);
-    // Limit: a restore undoes later deletions and merges.
-    if (isSentAgain && !result.players.has(player) && !result.wasUndone) {
+    if (isSentAgain && !result.players.has(player) && !result.isDeletionUndone) {
       this.faults.push(`A result of [${[...result.players]}] was sent again for ${player}.`);
     }
     result.players.add(player);
@@ -80,13 +79,18 @@ export class Ledger {
   noteDeletion(player) {
     for (const result of this.results.values()) {
       if (!result.players.has(player)) continue;
-      result.players.clear();
+      if (result.isMergeUndone) result.players.delete(player);
+      else result.players.clear();
       result.wasDeleted = true;
     }
   }
 
+  /** Limit: a restore undoes later deletions and merges. */
   noteRestore() {
-    for (const result of this.results.values()) result.wasUndone ||= result.wasDeleted;
+    for (const result of this.results.values()) {
+      if (result.wasDeleted) result.isDeletionUndone = true;
+      if (result.players.size > 1) result.isMergeUndone = true;
+    }
   }
 
   /** `clients` has, for each device, a new client for its guest and for each user. */
