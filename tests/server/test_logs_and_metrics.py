@@ -74,8 +74,9 @@ def test_a_log_that_nobody_reads_is_dropped_and_counted(store):
         assert ask_many_times(url, times=1200) == {200}
         metrics = requests.get(f"{url}/metrics", headers=METRICS).text
         serve.terminate()
-        written = [json.loads(line) for line in serve.stderr]
+        events = [json.loads(line) for line in serve.stderr]
         assert serve.wait(30) == 0
+    written = [event for event in events if event["event"] == "request"]
     assert 0 < len(written) < 1200
     assert f"clock_log_lines_dropped_total {1200 - len(written)}.0" in metrics
 
