@@ -150,7 +150,7 @@ class Client {
    */
   newGame(deal = {}, title = undefined) {
     this.#parts.identity.lastGuestsError = undefined;
-    return dealer.newGame(this.#parts, deal, title).then(this.#open);
+    return dealer.newGame(this.#parts, this.#loop, deal, title).then(this.#open);
   }
 
   /** @param {Day} [day] */

@@ -15,16 +15,21 @@ import { dateIn, inZone, shifted } from "./time.js";
 
 /**
  * @import {CallOptions, Day, Deal, Game, Summary} from "./api.js"
+ * @import {SyncLoop} from "./sync.js"
  * @import {Parts, State} from "./types.js"
  */
 
 const DEAL_WAIT_MS = 2000;
 const UPCOMING = { upcoming: true };
 
-/** @type {(parts: Parts, asked: Deal, title?: string) => Promise<State>} */
-export async function newGame(parts, asked, title) {
+/** @type {(parts: Parts, loop: SyncLoop, asked: Deal, title?: string) => Promise<State>} */
+export async function newGame(parts, loop, asked, title) {
   const { api, identity, time } = parts;
-  const game = await askToDeal(parts, (options) => api.createGame(asked, UPCOMING, options));
+  const game = await askToDeal(
+    parts,
+    (options) => api.createGame(asked, UPCOMING, options),
+    (late) => loop.requestDeletion(late.id), // it would stay in the player's list, unplayed
+  );
   const about = { owner: identity.owner, title };
   if (game) {
     const deck = asked.deck ? readDeal(asked, "") : undefined;
@@ -90,10 +95,13 @@ export async function listGames({ api, status, identity }) {
 
 /**
  * Resolves to nothing if the device must deal the game itself.
- * @type {(parts: Parts, deal: (options: CallOptions) => Promise<Game>) => Promise<Game | undefined>}
+ * @param {Parts} parts
+ * @param {(options: CallOptions) => Promise<Game>} deal
+ * @param {(game: Game) => void} [onLate] Called if the service deals after the device has given up.
+ * @returns {Promise<Game | undefined>}
  */
-async function askToDeal(parts, deal) {
-  const { api, status, store, identity } = parts;
+async function askToDeal(parts, deal, onLate) {
+  const { status, store, identity } = parts;
   if (status.isClosed) throw closedError();
   await identity.signUpIfNew();
   if (status.isOutOfReach) return undefined;
@@ -105,10 +113,9 @@ async function askToDeal(parts, deal) {
   const game = await within(DEAL_WAIT_MS, asking).catch(ignoringOutageOr401);
   if (game) return game;
   isLate = true;
-  // A late game would stay in the player's list, unplayed. A late daily is the same game.
-  asking.then((late) => (late.date ? undefined : api.deleteGame(late.id))).catch(() => {});
+  asking.then(onLate).catch(() => {});
   const isSamePlayer = identity.owner && erasures === store.erasures;
-  return isSamePlayer ? undefined : askToDeal(parts, deal);
+  return isSamePlayer ? undefined : askToDeal(parts, deal, onLate);
 }
 
 /**

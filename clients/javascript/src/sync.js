@@ -49,6 +49,11 @@ export class SyncLoop {
    * @type {Set<string>}
    */
   #toCompare = new Set();
+  /**
+   * The games that the service dealt after the device had dealt its own. Nobody has seen them.
+   * @type {Set<string>}
+   */
+  #toDelete = new Set();
   #isRepairDue = false;
   #endSleep = () => {};
   #retries;
@@ -78,7 +83,7 @@ export class SyncLoop {
 
   /** Everything that the loop does, in order. */
   #startTasks() {
-    const { games, identity, time } = this.#parts;
+    const { api, games, identity, time } = this.#parts;
     const sendable = this.sendable();
 
     const next = sendable.find((state) => !this.#retries.isPaused(state));
@@ -98,6 +103,9 @@ export class SyncLoop {
 
     for (const id of this.#toCompare) this.compare(id);
     this.#toCompare.clear();
+
+    for (const id of this.#toDelete) api.deleteGame(id).catch(() => {}); // else it expires
+    this.#toDelete.clear();
   }
 
   /**
@@ -272,6 +280,12 @@ export class SyncLoop {
   /** @param {string} id */
   requestComparison(id) {
     this.#toCompare.add(id);
+    this.wake();
+  }
+
+  /** @param {string} id */
+  requestDeletion(id) {
+    this.#toDelete.add(id);
     this.wake();
   }
 
