@@ -1,39 +1,18 @@
 """The guide's examples, with the real frameworks and tools. Their harness is in frameworks/."""
 
-import shutil
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import ROOT
-from tests.support.docs import blocks
+from tests.support.frameworks import bundle, make_project, page_script
 from tests.support.page import CHROMIUM, needs_chromium
 from tests.support.served import succeed
 
 pytestmark = pytest.mark.needs_tools
-GUIDE = "docs/front-ends.md"
-BUNDLE = (ROOT / "node_modules/.bin/esbuild", "--bundle", "--format=esm", "--jsx=automatic")
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, served):
-    folder = tmp_path_factory.mktemp("project")
-    shutil.copytree(Path(__file__).with_name("frameworks"), folder, dirs_exist_ok=True)
-    succeed("bash", "-ec", blocks(GUIDE, "bash")[0], cwd=folder, CHECKOUT=ROOT)
-    login, react, native, local = blocks(GUIDE, "jsx")
-    examples = {
-        "login.js": login,
-        "local.js": local,
-        "table.jsx": react,
-        "native.js": native.replace("http://localhost:8000", served.url),
-        "Table.vue": blocks(GUIDE, "vue")[0],
-        "Table.svelte": blocks(GUIDE, "svelte")[0],
-        "jest.config.json": blocks(GUIDE, "json")[0],
-    }
-    for name, text in examples.items():
-        (folder / name).write_text(text)
-    return folder
+    return make_project(tmp_path_factory.mktemp("project"), served)
 
 
 @needs_chromium
@@ -46,9 +25,7 @@ def test_react_vue_and_svelte_show_one_play_that_outlasts_the_page(
         page.evaluate(script)
         page.evaluate("(given) => start(...given)", [served.url, uses_local_forage])
 
-    succeed("node", "compile.js", cwd=project)
-    succeed(*BUNDLE, "page.js", "--outfile=bundle.js", cwd=project)
-    script = f"() => {{ {(project / 'bundle.js').read_text()} }}"
+    script = page_script(project)
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
         page.route("**/progress", lambda request: request.abort())
@@ -75,7 +52,7 @@ def test_react_vue_and_svelte_show_one_play_that_outlasts_the_page(
 
 
 def test_the_react_hooks_work_on_a_server(project, served):
-    succeed(*BUNDLE, "server.js", "--packages=external", "--outfile=rendering.js", cwd=project)
+    bundle(project, "server.js", "--packages=external", "--outfile=rendering.js")
     printed = succeed("node", "rendering.js", cwd=project, SERVICE_URL=served.url)
     assert printed == "<button>Move 0, ok</button>\n"
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support import ROOT
 from tests.support.api import keyed
@@ -17,11 +18,25 @@ from tests.support.docs import (
     run_scripts,
     shown,
 )
-from tests.support.page import WON, needs_chromium
+from tests.support.frameworks import make_project, page_script
+from tests.support.page import CHROMIUM, WON, needs_chromium
+from tests.support.portal import running_portal
 from tests.support.served import Served, succeed
 
 pytestmark = pytest.mark.needs_tools
 PYTHON_CLIENT = ROOT / "clients/python"
+PATH = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+
+
+@pytest.fixture
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def frameworks(release, served, tmp_path_factory):
+    return make_project(tmp_path_factory.mktemp("frameworks"), served, release)
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
@@ -49,9 +64,8 @@ def test_the_python_example_wins(release, served):
 def test_the_commands_and_the_bot_print_what_the_page_says(release, own_redis, tmp_path):
     page = release / "docs/integrating.md"
     (tmp_path / "clients").symlink_to(release / "clients")
-    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     with Served("--redis-url", own_redis.url, "--workers", 1) as served:
-        variables = {"PATH": path, "REDIS_URL": own_redis.url, "CLOCK_URL": served.url}
+        variables = {"PATH": PATH, "REDIS_URL": own_redis.url, "CLOCK_URL": served.url}
         printed = run_examples(page, served, cwd=tmp_path, **variables)
     assert printed == shown(page)
 
@@ -88,6 +102,39 @@ def test_the_one_file_examples_play(release, served, tmp_path, name, ending):
     example = release / "clients/examples" / name
     printed = succeed(sys.executable, example, cwd=tmp_path, CLOCK_URL=served.url)
     assert printed.endswith(f"{ending}\n")
+
+
+def test_the_exam_passes_the_example(release, tmp_path):
+    [command] = blocks(release / "docs/exam.md", "bash")
+    (tmp_path / "clients").symlink_to(release / "clients")
+    succeed("bash", "-ec", command, cwd=tmp_path, PATH=PATH)
+    assert 'failures="0"' in (tmp_path / "exam.xml").read_text()
+
+
+@needs_chromium
+def test_the_components_and_the_login_hook_work(frameworks, served, browser):
+    page = browser.new_page()
+    page.goto(f"{served.url}/healthz")
+    page.evaluate(page_script(frameworks))
+    page.evaluate("(url) => start(url)", served.url)
+    buttons = page.get_by_role("button")
+    for number in range(3):
+        buttons.nth(number).click()
+    expect(buttons).to_have_text(["Move 3, ok", "Move 3", "Move 3, ok"])
+    page.evaluate("(url) => logIn(url, 'u1')", served.url)
+    page.wait_for_function("renders.includes('u1 has u1')")
+
+
+def test_the_examples_pass_under_jest(frameworks, served):
+    assert "3 passed" in succeed("npx", "jest", cwd=frameworks, SERVICE_URL=served.url)
+
+
+@needs_chromium
+def test_the_portal_gives_a_guests_streak_to_a_member(release, browser, own_redis):
+    with running_portal(release / "clients/examples", browser, own_redis) as portal:
+        portal.win(portal.open())
+        portal.log_in("u1").click("Add to mine").shows(notice="now yours")
+        assert portal.streak_of("u1") == 1
 
 
 def test_the_acl_user_can_play_a_daily(release, own_redis):

@@ -1,14 +1,46 @@
 """The example portal and its frame, as a player works them."""
 
-from contextlib import suppress
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
 
+import requests
 from playwright.sync_api import Error, expect
 
 from . import until
+from .api import add_app
 from .page import WON, Game
+from .served import Served, environment
+from .stores import free_port
 
+# In a shorter window the frame hides the daily's button, and so the streak's badge, under More.
+DESKTOP = {"timezone_id": "UTC", "viewport": {"width": 1280, "height": 900}}
 FRAMES_USER = """import(document.querySelector("link[href$='device.js']").href)
   .then((device) => (device.lockout ? "" : (device.userId ?? "guest")))"""
+
+
+@contextmanager
+def running_portal(examples, browser, redis):
+    """Runs the `portal.py` of that folder, with a service that it may frame."""
+    port = free_port()
+    url = f"http://localhost:{port}"
+    flags = ("--redis-url", redis.url, "--workers", 1, "--frame-ancestors", url)
+    with Served(*flags) as served, browser.new_context(**DESKTOP) as device:
+        variables = {"CLOCK_URL": served.url, "CLOCK_KEY": add_app(redis.url, "a")["Clock-Key"]}
+        command = [sys.executable, "-m", "flask", "--app", "portal", "run", "--port", str(port)]
+        with subprocess.Popen(command, cwd=examples, env=environment(**variables)) as site:
+            try:
+                until(lambda: _answers(url))
+                yield Portal(device.new_page(), url, served, variables)
+            finally:
+                site.terminate()
+
+
+def _answers(url):
+    try:
+        return requests.get(url, timeout=20).ok
+    except requests.ConnectionError:
+        return False
 
 
 class Portal:

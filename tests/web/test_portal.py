@@ -1,49 +1,26 @@
 """The example portal in a real browser: one streak for its page and its bot, and nobody else."""
 
-import subprocess
 import sys
 import time
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-import requests
 from playwright.sync_api import expect
 
 from clock_solitaire.testing.exam.examinee import zone_with_another_date
 from tests.support import ROOT, program, until
-from tests.support.api import add_app
 from tests.support.page import BLOCK_STORAGE, WON, Game, needs_chromium
-from tests.support.portal import FRAMES_USER, Frames, Portal
-from tests.support.served import Served, environment, succeed
-from tests.support.stores import free_port
+from tests.support.portal import DESKTOP, FRAMES_USER, Frames, Portal, running_portal
+from tests.support.served import succeed
 
 EXAMPLES = ROOT / "clients/examples"
-# In a shorter window the frame hides the daily's button, and so the streak's badge, under More.
-DESKTOP = {"timezone_id": "UTC", "viewport": {"width": 1280, "height": 900}}
 
 
 @pytest.fixture
 def portal(browser, own_redis):
-    port = free_port()
-    url = f"http://localhost:{port}"
-    flags = ("--redis-url", own_redis.url, "--workers", 1, "--frame-ancestors", url)
-    with Served(*flags) as served, browser.new_context(**DESKTOP) as device:
-        variables = {"CLOCK_URL": served.url, "CLOCK_KEY": add_app(own_redis.url, "a")["Clock-Key"]}
-        command = [sys.executable, "-m", "flask", "--app", "portal", "run", "--port", str(port)]
-        with subprocess.Popen(command, cwd=EXAMPLES, env=environment(**variables)) as site:
-            try:
-                until(lambda: answers(url))
-                yield Portal(device.new_page(), url, served, variables)
-            finally:
-                site.terminate()
-
-
-def answers(url):
-    try:
-        return requests.get(url, timeout=20).ok
-    except requests.ConnectionError:
-        return False
+    with running_portal(EXAMPLES, browser, own_redis) as portal:
+        yield portal
 
 
 @needs_chromium
