@@ -280,6 +280,17 @@ test("a device deals behind a gateway that redirects, and delivers afterwards", 
   assert.equal(record().counted.length, 1);
 });
 
+test("results stay in order behind a gateway that redirects", async () => {
+  const { world, client, record } = await visited();
+  const mend = world.intercept("", () => REDIRECTED);
+  const first = finish(await world.run(client.newGame()));
+  await world.pass(1000);
+  mend();
+  const second = finish(await world.run(client.newGame()));
+  await world.run(client.flush());
+  assert.deepEqual(record().counted, [first.deal.seed, second.deal.seed]);
+});
+
 test("deletePlayer deletes a record that the user has begun since an earlier deletion", async () => {
   const { world, client } = await visited({ user: "u1" });
   world.model.deleteUser("u1");

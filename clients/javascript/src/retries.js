@@ -51,13 +51,15 @@ export class Retries {
   /** @type {(id: string, error: ApiError) => void} */
   noteFailure(id, error) {
     const backoffMs = retryWaitMs(++this.#failuresInARow, error);
+    const mayWorkSoon = error.retryable || isMendedByNextAttempt(error);
+    const pauseMs = mayWorkSoon ? backoffMs : AFTER_REFUSAL_MS;
     if (hasCode(error, "no_token")) {
-      this.#pause((state) => state.served.status === "undealt", backoffMs);
+      this.#pause((state) => state.served.status === "undealt", pauseMs);
     } else if (isAboutOneGame(error)) {
       this.#refusals.set(id, error);
-      this.#pause((state) => state.id === id, error.retryable ? backoffMs : AFTER_REFUSAL_MS);
+      this.#pause((state) => state.id === id, pauseMs);
     } else {
-      this.#pause(() => true, backoffMs); // so that the results stay in order
+      this.#pause(() => true, pauseMs); // so that the results stay in order
     }
   }
 
@@ -70,12 +72,17 @@ export class Retries {
   }
 }
 
+/** @param {ApiError} error */
+function isMendedByNextAttempt(error) {
+  return hasCode(error, "game_not_found") || hasCode(error, "signed_out");
+}
+
 /**
  * A refusal or a 500 may be about one game, and must not hold up the others.
  * @param {ApiError} error
  */
 function isAboutOneGame(error) {
-  const isMendedByNextAttempt = hasCode(error, "game_not_found") || hasCode(error, "signed_out");
-  if (isMendedByNextAttempt) return false;
-  return !error.retryable || error.status === 500;
+  if (isMendedByNextAttempt(error)) return false;
+  const isRefusal = !error.retryable && !hasCode(error, "redirected");
+  return isRefusal || error.status === 500;
 }
