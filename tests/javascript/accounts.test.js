@@ -5,6 +5,7 @@ import { randomUUID } from "node:crypto";
 import { afterEach, test } from "node:test";
 import { setTimeout as wait } from "node:timers/promises";
 import { openClient } from "../../clients/javascript/src/client.js";
+import { mapStorage } from "./map-storage.js";
 
 const url = process.env.SERVICE_URL;
 const opened = [];
@@ -39,13 +40,7 @@ class Device {
   }
 
   async open(user) {
-    const { items } = this;
-    const storage = {
-      getAllKeys: () => [...items.keys()],
-      getItem: (key) => items.get(key),
-      setItem: (key, value) => items.set(key, value),
-      removeItem: (key) => items.delete(key),
-    };
+    const storage = mapStorage(this.items);
     const ifOnline =
       (act) =>
       (...args) =>

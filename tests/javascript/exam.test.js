@@ -4,24 +4,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openClient } from "../../clients/javascript/src/client.js";
 import { scenario } from "../../clients/javascript/src/testing.js";
+import { mapStorage } from "./map-storage.js";
 
 process.env.TZ = "Asia/Tokyo";
-
-function sharedStorage() {
-  const items = new Map();
-  return {
-    getAllKeys: () => [...items.keys()],
-    getItem: (key) => items.get(key),
-    setItem: (key, value) => items.set(key, value),
-    removeItem: (key) => items.delete(key),
-  };
-}
 
 for (const tabs of [1, 2]) {
   test(`nothing is doubtful with ${tabs} tab(s)`, async () => {
     const fields = { exam: true, now: "2027-01-05T20:00:00Z", tz: process.env.TZ };
     const exam = await scenario(process.env.SERVICE_URL, fields);
-    const storage = sharedStorage();
+    const storage = mapStorage();
     const clients = [];
     while (clients.length < tabs) {
       const client = await openClient({ url: exam.url, storage });

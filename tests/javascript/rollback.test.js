@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as current from "../../clients/javascript/src/client.js";
+import { mapStorage } from "./map-storage.js";
 import { finish } from "./steps.js";
 
 const url = process.env.SERVICE_URL;
@@ -14,13 +15,7 @@ for (const [name, first, second] of [
   ["a rollback", current, released],
 ]) {
   test(`${name} keeps the player, the record and what is waiting`, async () => {
-    const items = new Map();
-    const storage = {
-      getAllKeys: () => [...items.keys()],
-      getItem: (key) => items.get(key),
-      setItem: (key, value) => items.set(key, value),
-      removeItem: (key) => items.delete(key),
-    };
+    const storage = mapStorage();
     let isOffline = false;
     const send = (...request) => (isOffline ? Promise.reject(new TypeError()) : fetch(...request));
     const before = await first.openClient({ url, storage, fetch: send });

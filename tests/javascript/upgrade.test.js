@@ -5,19 +5,14 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { test } from "node:test";
 import { openClient } from "../../clients/javascript/src/client.js";
+import { mapStorage } from "./map-storage.js";
 
 const url = process.env.SERVICE_URL;
 const released = await import(`${process.env.RELEASE}/clients/javascript/src/client.js`);
 
 /** Plays with the released client, and returns a function that opens this one on the same storage. */
 async function playOnRelease(play, user = undefined) {
-  const items = new Map();
-  const storage = {
-    getAllKeys: () => [...items.keys()],
-    getItem: (key) => items.get(key),
-    setItem: (key, value) => items.set(key, value),
-    removeItem: (key) => items.delete(key),
-  };
+  const storage = mapStorage();
   const link = { send: fetch };
   const client = await released.openClient({
     url,

@@ -104,7 +104,8 @@ export class SyncLoop {
     for (const id of this.#toCompare) this.compare(id);
     this.#toCompare.clear();
 
-    for (const id of this.#toDelete) api.deleteGame(id).catch(() => {}); // else it expires
+    // A failure needs no retry, since the game expires by itself.
+    for (const id of this.#toDelete) api.deleteGame(id).catch(() => {});
     this.#toDelete.clear();
   }
 
