@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from tests.support import ROOT
 from tests.support.docs import blocks
 from tests.support.page import WON, needs_chromium
+from tests.support.ports import free_port
 from tests.support.served import COMMAND, Served, succeed
-from tests.support.stores import free_port
 
 PAGE = (ROOT / "clients/examples/clock.html").read_text()
 OFFLINE = ROOT / "clients/examples/offline.py"

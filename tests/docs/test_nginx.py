@@ -13,8 +13,8 @@ from clock_api import ClockClient
 from tests.support import program, until
 from tests.support.docs import blocks
 from tests.support.page import CHROMIUM, WON, Game, installed, needs_chromium
+from tests.support.ports import free_port
 from tests.support.served import Served, succeed
-from tests.support.stores import free_port
 
 pytestmark = [pytest.mark.needs_tools, needs_chromium]
 UNDER_A_PATH, BEHIND_A_LOGIN = blocks("docs/integrating.md", "nginx")

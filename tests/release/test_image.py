@@ -10,8 +10,8 @@ import uuid
 import pytest
 
 from tests.support import ROOT, program
+from tests.support.ports import free_port
 from tests.support.served import Served, run, succeed
-from tests.support.stores import free_port
 
 pytestmark = pytest.mark.needs_tools
 BASE = "python:3.12-slim"

@@ -8,8 +8,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.api import add_app, keyed
 from tests.support.page import CHROMIUM, Game, needs_chromium
+from tests.support.ports import free_port
 from tests.support.served import COMMAND, Served, succeed
-from tests.support.stores import free_port
 
 pytestmark = pytest.mark.needs_tools
 WITH_PYTHON = """

@@ -10,8 +10,8 @@ import pytest
 import requests
 
 from tests.support import until
+from tests.support.ports import free_port
 from tests.support.served import environment
-from tests.support.stores import free_port
 
 pytestmark = pytest.mark.slow
 GUNICORN = "gunicorn clock_solitaire:create_app() --no-control-socket --bind 127.0.0.1:{port}"

@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from tests.support import program, until
+from tests.support.ports import free_port
 from tests.support.served import COMMAND, Served, is_running, run
-from tests.support.stores import free_port
 
 pytestmark = pytest.mark.slow
 # If the tests run under nohup, their children would inherit an ignored SIGHUP.

@@ -10,6 +10,7 @@ import pytest
 from tests.support import ROOT, program, stores, until
 from tests.support.api import add_app, api_for, keyed, problem
 from tests.support.docs import add_acl_user
+from tests.support.ports import free_port
 from tests.support.served import Served, succeed
 
 pytestmark = pytest.mark.slow
@@ -102,9 +103,9 @@ def tls(tmp_path_factory):
 @pytest.mark.parametrize("kind", ["single", "unverified", "cluster", "sentinel"])
 def test_redis_over_tls(tls, tmp_path, kind):
     (settings, trust) = tls
-    port = stores.free_port()
+    port = free_port()
     stack = ExitStack()
-    in_cluster = ["cluster-enabled yes", "tls-cluster yes", f"cluster-port {stores.free_port()}"]
+    in_cluster = ["cluster-enabled yes", "tls-cluster yes", f"cluster-port {free_port()}"]
     more = in_cluster if kind == "cluster" else []
     with stack, stores.Redis(tmp_path, *settings(port), *more, stores.APPEND_ONLY) as redis:
         url = f"rediss://{stores.LOGIN}127.0.0.1:{port}?"
@@ -117,7 +118,7 @@ def test_redis_over_tls(tls, tmp_path, kind):
                 f"sentinel monitor games 127.0.0.1 {port} 1",
                 f"sentinel auth-pass games {stores.PASSWORD}",
             )
-            port = stores.free_port()
+            port = free_port()
             stack.enter_context(stores.Redis(tmp_path, *settings(port), *watch, sentinel=True))
             url = f"rediss+sentinel://{stores.LOGIN}127.0.0.1:{port}/games?"
             url += f"sentinel_password={stores.LOGIN[1:-1]}&"

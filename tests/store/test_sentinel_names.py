@@ -7,6 +7,7 @@ from clock_solitaire.store.redis.replicas import ReplicaPolicy
 from clock_solitaire.store.redis.sentinel_reports import Report, combine
 from tests.support import stores, until
 from tests.support.api import api_for
+from tests.support.ports import free_port
 
 NAMED = "replica-announce-ip localhost"
 RESOLVING = ["sentinel resolve-hostnames yes"]
@@ -67,7 +68,7 @@ def times_asked(sentinel):
 def test_a_sentinel_that_replaced_one_in_the_url_is_asked_and_no_other_twice(tmp_path, monkeypatch):
     monkeypatch.setattr(sentinels, "_TRUSTED_SECONDS", 0)
     with stores.sentinel_group(tmp_path, priorities=[100]) as group:
-        url = group.url.replace(group.sentinels[2].address, f"127.0.0.1:{stores.free_port()}")
+        url = group.url.replace(group.sentinels[2].address, f"127.0.0.1:{free_port()}")
         api = api_for(url.replace("127.0.0.1", "localhost"))
         api.turn(api.deal())
         assert [times_asked(sentinel) for sentinel in group.sentinels] == [1, 1, 1]

@@ -10,8 +10,8 @@ from playwright.sync_api import Error, expect
 from . import until
 from .api import add_app
 from .page import WON, Game
+from .ports import free_port
 from .served import Served, environment
-from .stores import free_port
 
 # In a shorter window the frame hides the daily's button, and so the streak's badge, under More.
 DESKTOP = {"timezone_id": "UTC", "viewport": {"width": 1280, "height": 900}}

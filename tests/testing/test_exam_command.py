@@ -14,8 +14,8 @@ from clock_solitaire.engine.daily import today
 from clock_solitaire.testing.exam.examinee import zone_variables, zone_with_another_date
 from tests.support import ROOT, program, until
 from tests.support.docs import blocks
+from tests.support.ports import free_port
 from tests.support.served import COMMAND, environment, is_running, run
-from tests.support.stores import free_port
 
 HERE = Path(__file__).with_name("examinees")
 PLAY = ROOT / "clients/examples/play.py"

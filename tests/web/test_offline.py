@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from tests.support import ROOT, until
 from tests.support.page import WON, installed, needs_chromium
+from tests.support.ports import free_port
 from tests.support.served import Served
-from tests.support.stores import free_port
 
 pytestmark = [needs_chromium, pytest.mark.slow]
 WITH_PAGE_FROM = """
