@@ -14,8 +14,11 @@ def node():
 
 
 @pytest.mark.slow
-def test_every_schedule_keeps_every_promise(node):
-    assert succeed(node, HERE / "simulation.js").count("schedules kept") == 5
+@pytest.mark.parametrize(
+    "kind", ["tabsOfOneDevice", "oneTabAtATime", "twoDevices", "pairOfEvents", "anyCalls"]
+)
+def test_every_schedule_keeps_every_promise(node, kind):
+    assert "schedules kept every promise" in succeed(node, HERE / "simulation.js", kind)
 
 
 @pytest.mark.parametrize(

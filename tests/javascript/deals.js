@@ -9,7 +9,8 @@ const home = (card) => RANKS.indexOf(card[0]) + 1;
 
 function order(cards, text) {
   const digest = (card) => createHash("sha256").update(`${text}:${card}`, "utf8").digest();
-  return [...cards].sort((a, b) => Buffer.compare(digest(a), digest(b)));
+  const digests = new Map(cards.map((card) => [card, digest(card)]));
+  return [...cards].sort((a, b) => Buffer.compare(digests.get(a), digests.get(b)));
 }
 
 function endingOn(m, seed) {
