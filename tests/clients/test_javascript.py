@@ -1,11 +1,14 @@
 """Runs the JavaScript client's own tests, which are in tests/javascript."""
 
+import re
+
 import pytest
 
 from tests.support import ROOT, program
 from tests.support.served import succeed
 
 HERE = ROOT / "tests/javascript"
+KINDS = ["tabsOfOneDevice", "oneTabAtATime", "twoDevices", "pairOfEvents", "anyCalls"]
 
 
 @pytest.fixture
@@ -13,10 +16,13 @@ def node():
     return program("node", install="apt-get install nodejs")
 
 
+def test_every_kind_of_schedule_is_run():
+    [listed] = re.findall(r"const KINDS = {(.*?)}", (HERE / "simulation.js").read_text(), re.DOTALL)
+    assert re.findall(r"\w+", listed) == KINDS
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "kind", ["tabsOfOneDevice", "oneTabAtATime", "twoDevices", "pairOfEvents", "anyCalls"]
-)
+@pytest.mark.parametrize("kind", KINDS)
 def test_every_schedule_keeps_every_promise(node, kind):
     assert "schedules kept every promise" in succeed(node, HERE / "simulation.js", kind)
 
