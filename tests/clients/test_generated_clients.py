@@ -7,13 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, program
+from tests.support import NODE_TOOLS, ROOT, program
 from tests.support.served import succeed
 
 pytestmark = pytest.mark.needs_tools
 HERE = Path(__file__).with_name("generated")
 PYTHON_TOOLS = Path(sys.executable).parent
-NODE_TOOLS = ROOT / "node_modules/.bin"
 DOCUMENT = "openapi/openapi.json"
 # Deals without a body and with one, a keyed turn sent twice, a 412, and a user's daily.
 PLAYED = "random winnable\n1 1\nversion_mismatch 1\nwon 1\n"

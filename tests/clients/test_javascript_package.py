@@ -5,13 +5,12 @@ import re
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import NODE_TOOLS, ROOT
 from tests.support.docs import allow_modules, blocks, run_playwright_recipe, run_scripts, shown
 from tests.support.page import needs_chromium
 from tests.support.served import succeed
 
 pytestmark = pytest.mark.needs_tools
-TOOLS = ROOT / "node_modules/.bin"
 GUIDE = "docs/front-ends.md"
 TYPED = """
 import type { Client, ClientState, Deal, Game, Move, Pile, Play } from "clock-solitaire-client";
@@ -63,11 +62,11 @@ def test_the_git_url_plays_and_brings_no_other_package(tmp_path, served):
 def test_its_types_pass_strict_tsc(npm_project):
     (npm_project / "typed.ts").write_text(TYPED)
     options = ("--strict", "--noEmit", "--module", "nodenext", "--target", "es2022")
-    assert succeed(TOOLS / "tsc", *options, "typed.ts", cwd=npm_project) == ""
+    assert succeed(NODE_TOOLS / "tsc", *options, "typed.ts", cwd=npm_project) == ""
 
 
 def test_the_committed_types_are_current(tmp_path):
-    succeed(TOOLS / "tsc", "--project", "clients/javascript", "--outDir", tmp_path, cwd=ROOT)
+    succeed(NODE_TOOLS / "tsc", "--project", "clients/javascript", "--outDir", tmp_path, cwd=ROOT)
     for committed in ROOT.glob("clients/javascript/types/*"):
         assert committed.read_text() == (tmp_path / committed.name).read_text(), "npm run build"
 
@@ -90,7 +89,7 @@ def test_the_size_of_what_every_page_loads(most_bytes):
     source = ROOT / "clients/javascript/src/client.js"
     on_demand = re.findall(r'await import\("(.+?)"\)', source.read_text())
     options = ["--bundle", "--minify", "--format=esm", *(f"--external:{n}" for n in on_demand)]
-    bundle = succeed(TOOLS / "esbuild", source, *options)
+    bundle = succeed(NODE_TOOLS / "esbuild", source, *options)
     assert "openClient" in bundle
     assert len(gzip.compress(bundle.encode())) <= most_bytes
 

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import psutil
 import pytest
@@ -11,7 +10,7 @@ import requests
 
 from tests.support import until
 from tests.support.ports import free_port
-from tests.support.served import environment
+from tests.support.served import answers, environment
 
 pytestmark = pytest.mark.slow
 GUNICORN = "gunicorn clock_solitaire:create_app() --no-control-socket --bind 127.0.0.1:{port}"
@@ -22,11 +21,6 @@ SERVERS = {
 }
 
 
-def is_ready(url):
-    with suppress(requests.ConnectionError):
-        return requests.get(f"{url}/readyz", timeout=20).ok
-
-
 @pytest.fixture(scope="module", params=SERVERS)
 def server(request, store):
     port = free_port()
@@ -35,7 +29,7 @@ def server(request, store):
     variables = environment(REDIS_URL=store.url, CLOCK_RATE_LIMIT=0)
     with subprocess.Popen(command, env=variables, stderr=subprocess.DEVNULL) as process:
         try:
-            until(lambda: is_ready(url))
+            until(lambda: answers(f"{url}/readyz"))
             yield url, psutil.Process(process.pid)
         finally:
             process.terminate()

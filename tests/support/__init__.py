@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+NODE_TOOLS = ROOT / "node_modules/.bin"
 RELEASE = "83becfa"  # the commit of 3.0.0, which is the latest release
 RELEASE_2 = "bfbc6a1"  # the commit of 2.0.0, whose client saved in a format that is migrated
 DEALS = json.loads((ROOT / "openapi/deals.json").read_text())

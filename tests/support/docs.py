@@ -3,7 +3,7 @@
 import json
 import re
 
-from . import ROOT, program
+from . import NODE_TOOLS, ROOT, program
 from .page import CHROMIUM
 from .served import run, succeed
 
@@ -33,7 +33,7 @@ def run_playwright_recipe(page, served, folder):
     use = {"baseURL": served.url, "launchOptions": {"executablePath": CHROMIUM}}
     config = json.dumps({"use": use, "expect": {"timeout": 20_000}, "timeout": 90_000})
     (folder / "playwright.config.mjs").write_text(f"export default {config}")
-    return succeed(ROOT / "node_modules/.bin/playwright", "test", cwd=folder)
+    return succeed(NODE_TOOLS / "playwright", "test", cwd=folder)
 
 
 def shown(page):

@@ -2,11 +2,9 @@
 
 import shutil
 
-from . import ROOT
+from . import NODE_TOOLS, ROOT
 from .docs import blocks
 from .served import succeed
-
-_ESBUILD = ROOT / "node_modules/.bin/esbuild"
 
 
 def make_project(folder, served, source=ROOT):
@@ -30,7 +28,8 @@ def make_project(folder, served, source=ROOT):
 
 
 def bundle(project, *arguments):
-    succeed(_ESBUILD, "--bundle", "--format=esm", "--jsx=automatic", *arguments, cwd=project)
+    options = ("--bundle", "--format=esm", "--jsx=automatic")
+    succeed(NODE_TOOLS / "esbuild", *options, *arguments, cwd=project)
 
 
 def page_script(project):

@@ -4,14 +4,13 @@ import subprocess
 import sys
 from contextlib import contextmanager, suppress
 
-import requests
 from playwright.sync_api import Error, expect
 
 from . import until
 from .api import add_app
 from .page import WON, Game
 from .ports import free_port
-from .served import Served, environment
+from .served import Served, answers, environment
 
 # In a shorter window the frame hides the daily's button, and so the streak's badge, under More.
 DESKTOP = {"timezone_id": "UTC", "viewport": {"width": 1280, "height": 900}}
@@ -30,17 +29,10 @@ def running_portal(examples, browser, redis):
         command = [sys.executable, "-m", "flask", "--app", "portal", "run", "--port", str(port)]
         with subprocess.Popen(command, cwd=examples, env=environment(**variables)) as site:
             try:
-                until(lambda: _answers(url))
+                until(lambda: answers(url))
                 yield Portal(device.new_page(), url, served, variables)
             finally:
                 site.terminate()
-
-
-def _answers(url):
-    try:
-        return requests.get(url, timeout=20).ok
-    except requests.ConnectionError:
-        return False
 
 
 class Portal:

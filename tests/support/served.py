@@ -49,6 +49,12 @@ def succeed(*command, **options):
     return result.stdout + result.stderr
 
 
+def answers(url):
+    with suppress(requests.ConnectionError):
+        return requests.get(url, timeout=20).ok
+    return False
+
+
 def is_running(pid):
     with suppress(psutil.NoSuchProcess):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
